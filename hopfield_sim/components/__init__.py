@@ -1,0 +1,1 @@
+"""The contract for each kind of component, the hooks, and the registry that joins them."""

@@ -1,0 +1,90 @@
+"""A component is a pydantic model: its fields are its options, and its docstring is its manual."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
+
+from hopfield_sim.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from hopfield_sim.components.kinds import Outline
+
+
+class Settings(BaseModel):
+    """A validated, unchangeable group of options that refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in value:
+                if key not in known:
+                    owner = f" for '{cls.type}'" if hasattr(cls, "type") else ""
+                    raise InputError(f"unknown key '{key}'{owner}. {suggest(key, known)}", key)
+        return value
+
+    def to_data(self) -> Any:
+        """These settings as they would be written in a scenario."""
+        fields = type(self).model_fields
+        pairs = ((field, getattr(self, name), name) for name, field in fields.items())
+        return {
+            field.alias or name: to_data(value)
+            for field, value, name in pairs
+            if value is not None or field.default is not None
+        }
+
+
+class Component(Settings):
+    """Something that a plugin supplies and a scenario names.
+
+    A direct subclass sets `kind`. Its subclasses set `type`, the name that users write. An option
+    annotated with a kind takes any registered component of that kind.
+    """
+
+    kind: ClassVar[str]
+    type: ClassVar[str]
+
+    def check(self, outline: Outline) -> None:
+        """Raise `InputError` if this component makes no sense in that network."""
+
+    def to_data(self) -> Any:
+        options = super().to_data()
+        return {"type": self.type, **options} if options else self.type
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _resolve(cls, value: Any, handler: Any, info: ValidationInfo) -> Self:
+        if isinstance(value, cls):
+            return value
+        if hasattr(cls, "type"):
+            return handler(value)  # type: ignore[no-any-return]
+        options = {"type": value} if isinstance(value, str) else value
+        known: Mapping[str, Any] = info.context["registry"].of_kind(cls.kind) if info.context else {}
+        if not isinstance(options, Mapping) or not isinstance(options.get("type"), str):
+            listed = ", ".join(known)
+            raise InputError(f"write a name, or {{type: name, option: value}}. Names: {listed}")
+        name = options["type"]
+        if name not in known:
+            key = () if isinstance(value, str) else ("type",)
+            raise InputError(f"unknown {cls.kind} type '{name}'. {suggest(name, known)}", *key)
+        rest = {key: item for key, item in options.items() if key != "type"}
+        return known[name].model_validate(rest, context=info.context)  # type: ignore[no-any-return]
+
+
+def to_data(value: Any) -> Any:
+    """A validated value as plain lists, mappings, numbers and text."""
+    if isinstance(value, Settings):
+        return value.to_data()
+    if isinstance(value, Mapping):
+        return {key: to_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_data(item) for item in value]
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value if isinstance(value, int | float | None) else str(value)

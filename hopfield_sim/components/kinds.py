@@ -1,0 +1,146 @@
+"""One small contract for each kind of component."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from hopfield_sim.components.base import Component
+from hopfield_sim.components.options import Name
+from hopfield_sim.errors import InputError
+from hopfield_sim.kernel.contracts import Schedule, UnitRule
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.weights import Weights
+
+if TYPE_CHECKING:
+    from hopfield_sim.trial.simulation import Simulation
+
+
+class PatternSource(Component):
+    """Where the stored patterns come from."""
+
+    kind = "patterns"
+    random: ClassVar[bool] = False
+    """Whether `load` uses its generator. If not, all networks share one reading."""
+
+    select: list[Name] | None = Field(None, min_length=1, description="Keep only these patterns.")
+
+    @abstractmethod
+    def load(self, rng: np.random.Generator) -> Patterns: ...
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a learning rule is given."""
+
+    stored: Patterns | None
+    rng: np.random.Generator
+
+    @property
+    def patterns(self) -> Patterns:
+        if self.stored is None:
+            raise InputError("these weights are learned, so the scenario needs `patterns`")
+        return self.stored
+
+
+class LearningRule(Component):
+    """How the weights are made."""
+
+    kind = "weights"
+
+    @abstractmethod
+    def learn(self, lesson: Lesson) -> Weights: ...
+
+    def own_size(self) -> int | None:
+        """The number of units, for weights that need no patterns."""
+        return None
+
+
+class Units(Component):
+    """How a unit answers its field."""
+
+    kind = "units"
+
+    @abstractmethod
+    def rule(self) -> UnitRule: ...
+
+
+class Scheduler(Component):
+    """Which unit is updated next."""
+
+    kind = "scheduler"
+
+    @abstractmethod
+    def schedule(self, size: int) -> Schedule: ...
+
+
+class Damage(Component):
+    """A change to the weights or the units, which lasts for its trial alone."""
+
+    kind = "damage"
+
+    at: float = Field(0, ge=0, description="The time of the damage; 0 is before the first update.")
+    every: float | None = Field(None, ge=1e-6, description="Repeat it at this interval.")
+
+    @abstractmethod
+    def apply(self, sim: Simulation, rng: np.random.Generator) -> None: ...
+
+
+class Watcher:
+    """A monitor at work on one trial after another. Its methods may implement any hook."""
+
+    def report(self, sim: Simulation) -> dict[str, Any]:
+        """What goes into the trial's `monitors`, as plain numbers, text and lists."""
+        return {}
+
+
+class Monitor(Component):
+    """A measurement of each trial. It looks, and changes nothing."""
+
+    kind = "monitor"
+
+    @abstractmethod
+    def watcher(self) -> Watcher: ...
+
+
+@dataclass(frozen=True)
+class Table:
+    """Pictures or rows as a file holds them, before they are taken as patterns or as a cue."""
+
+    values: np.ndarray
+    """(P, N) or (P, rows, columns): +1 is on, −1 is off, and NaN is unknown."""
+    names: list[str] | None = None
+
+
+class Format(Component):
+    """A kind of pattern file."""
+
+    kind = "format"
+    suffixes: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def read(self, path: Path) -> Table: ...
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What is known of a network before it is trained, for `Component.check`."""
+
+    size: int
+    patterns: Patterns | None
+    weights: LearningRule | None
+    rule: UnitRule
+    schedule: Schedule
+
+    @property
+    def schedules(self) -> list[Schedule]:
+        """The schedule, and those that take over from it."""
+        chain = [self.schedule]
+        while chain[-1].then:
+            chain.append(chain[-1].then)
+        return chain

@@ -1,0 +1,89 @@
+"""Types for options that several components share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    ValidationInfo,
+)
+
+from hopfield_sim.components.base import Settings
+from hopfield_sim.errors import InputError
+from hopfield_sim.kernel.contracts import Slope
+
+
+class Spelled(float):
+    """A number from a file that remembers its spelling, in case it turns out to be a name."""
+
+    text: str
+
+
+def _name(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return getattr(value, "text", str(value)) if isinstance(value, int | float) else value
+
+
+def _anchor(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    return (folder / path.expanduser()).absolute()
+
+
+def _numbers(value: Any) -> np.ndarray:
+    try:
+        array = np.array(value, np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        ragged = "inhomogeneous" in str(error)
+        raise InputError(
+            "the rows differ in length" if ragged else f"expected numbers: {error}"
+        ) from None
+    array.flags.writeable = False
+    return array
+
+
+Name = Annotated[str, BeforeValidator(_name)]
+"""A pattern's name. `6` is the name "6", never a position."""
+
+InputPath = Annotated[Path, BeforeValidator(_name), AfterValidator(_anchor)]
+"""A file, folder or glob, relative to the scenario."""
+
+Numbers = Annotated[np.ndarray, PlainValidator(_numbers, json_schema_input_type=list[Any])]
+"""A list of numbers, or a list of such lists."""
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Ramp(Settings):
+    """A value that moves linearly with time, and then stays."""
+
+    start: float = Field(alias="from", ge=0, description="The value at time 0.")
+    to: float = Field(ge=0, description="The value from time `over` on.")
+    over: float = Field(gt=0, description="How many sweeps the change takes.")
+
+
+def _rampable(value: Any) -> float | Ramp:
+    if isinstance(value, Mapping | Ramp):
+        return Ramp.model_validate(value)
+    return _AT_LEAST_ZERO.validate_python(value)
+
+
+_AT_LEAST_ZERO: TypeAdapter[float] = TypeAdapter(
+    Annotated[float, Field(ge=0, allow_inf_nan=False)], config={"defer_build": True}
+)
+
+Rampable = Annotated[float | Ramp, PlainValidator(_rampable, json_schema_input_type=float | Ramp)]
+"""A number of 0 or more, or `{from, to, over}`."""
+
+
+def parameter(value: float | Ramp) -> float | Slope:
+    """A `Rampable` option as a parameter of a `UnitRule`."""
+    return Slope(value.start, value.to, value.over) if isinstance(value, Ramp) else value

@@ -1,0 +1,143 @@
+"""Finding plugins, and the components that they register."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import importlib.metadata
+import logging
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import pluggy
+
+from hopfield_sim.components import hookspecs
+from hopfield_sim.components.base import Component
+from hopfield_sim.errors import InputError, PluginError, blame, calling_plugin, suggest
+
+_log = logging.getLogger("hopfield_sim.plugins")
+_HOOKS = [name for name in vars(hookspecs) if name.startswith(("on_", "register_"))]
+
+
+class Registry:
+    """The installed plugins and some more, with the components of them all."""
+
+    def __init__(self, base: Registry | None = None) -> None:
+        self.plugins: dict[str, object] = dict(base.plugins) if base else {}
+        self.listeners: list[object] = list(base.listeners) if base else []
+        """The plugins that implement a hook of a run."""
+        self.origins: dict[type[Component], str] = dict(base.origins) if base else {}
+        """Each component, and the name of its plugin."""
+
+    def of_kind(self, kind: str) -> Mapping[str, type[Component]]:
+        return {component.type: component for component in self.origins if component.kind == kind}
+
+    def add(self, plugin: object) -> None:
+        """Check a plugin, and take all its components or none."""
+        if any(plugin is known for known in self.plugins.values()):
+            return
+        name = getattr(plugin, "__name__", type(plugin).__qualname__)
+        if isinstance(plugin, type):
+            raise PluginError(f"plugin '{name}' is a class; pass an instance of it")
+        try:
+            manager = hook_manager([plugin])
+        except pluggy.PluginValidationError as error:
+            detail = " ".join(str(error).splitlines()[1:])
+            raise PluginError(f"plugin '{name}' does not fit its hook. {detail}") from None
+        hooks = [caller.name for caller in manager.get_hookcallers(plugin) or []]
+        if not hooks:
+            raise PluginError(f"plugin '{name}' has no function marked @hopfield_sim.hookimpl")
+        if unknown := [hook for hook in hooks if hook not in _HOOKS]:
+            advice = suggest(unknown[0], _HOOKS)
+            raise PluginError(f"plugin '{name}' has the unknown hook '{unknown[0]}'. {advice}")
+        components: list[type[Component]] = []
+        with calling_plugin():
+            manager.hook.register_components(register=lambda *new: components.extend(new))
+        origins = dict(self.origins)
+        for component in components:
+            _check_component(component, name, origins)
+            origins[component] = name
+        self.origins = origins
+        self.plugins[name if name not in self.plugins else f"{name}#{len(self.plugins)}"] = plugin
+        if hooks != ["register_components"]:
+            self.listeners.append(plugin)
+
+
+def load_registry(plugins: Iterable[object] = ()) -> Registry:
+    """The installed plugins, and `plugins`: objects, modules, module names or files."""
+    if isinstance(plugins, str | Path) or not isinstance(plugins, Iterable):
+        plugins = [plugins]
+    if not (extra := list(plugins)):
+        return _installed()
+    registry = Registry(_installed())
+    for plugin in extra:
+        registry.add(_import(str(plugin)) if isinstance(plugin, str | Path) else plugin)
+    return registry
+
+
+def hook_manager(plugins: Iterable[object]) -> pluggy.PluginManager:
+    manager = pluggy.PluginManager("hopfield_sim")
+    manager.add_hookspecs(hookspecs)
+    for number, plugin in reversed(list(enumerate(plugins))):  # pluggy calls the newest first.
+        manager.register(plugin, str(number))
+    return manager
+
+
+@cache
+def _installed() -> Registry:
+    registry = Registry()
+    points = importlib.metadata.entry_points(group="hopfield_sim")
+    # Ours go first, so that in a clash of names it is the newcomer that is left out.
+    for point in sorted(points, key=lambda p: (getattr(p.dist, "name", "") != "hopfield-sim", p)):
+        try:
+            registry.add(point.load())
+        except Exception as error:
+            _log.warning("Skipped the installed plugin '%s': %s", point.value, blame(error))
+    return registry
+
+
+def _import(reference: str) -> ModuleType:
+    path = Path(reference)
+    is_file = path.suffix == ".py"
+    if is_file and not path.is_file():
+        raise InputError(f"the plugin file {reference} does not exist")
+    try:
+        return _import_file(path.resolve()) if is_file else importlib.import_module(reference)
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and reference.startswith(error.name or "?"):
+            raise InputError(
+                f"the plugin '{reference}' is neither an installed module nor a .py file"
+            ) from None
+        if isinstance(failure := blame(error), PluginError):
+            raise failure from error
+        raise PluginError(f"plugin '{reference}' failed to load: {error}") from error
+
+
+def _import_file(path: Path) -> ModuleType:
+    text = path.read_bytes()
+    name = f"{path.stem}@{hashlib.sha256(text).hexdigest()[:6]}"  # An edited file is a new module.
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _check_component(component: object, plugin: str, taken: Mapping[type[Component], str]) -> None:
+    if not (isinstance(component, type) and issubclass(component, Component)):
+        raise PluginError(f"plugin '{plugin}' registers {component!r}, which is not a component")
+    missing = [name for name in ("kind", "type") if not hasattr(component, name)]
+    if missing := missing + sorted(component.__abstractmethods__):
+        raise PluginError(f"plugin '{plugin}': {component.__name__} must define `{missing[0]}`")
+    for other, origin in taken.items():
+        if (other.kind, other.type) == (component.kind, component.type):
+            raise PluginError(
+                f"plugins '{origin}' and '{plugin}' both register the {other.kind} '{other.type}'"
+            )

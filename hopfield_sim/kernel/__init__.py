@@ -1,0 +1,1 @@
+"""The clock, the agenda, the events and the compiled update loop."""

@@ -1,0 +1,158 @@
+"""The kernel: it runs the loop up to the next thing on the agenda, and publishes what happened.
+
+At each boundary between steps the order is: `on_update`, `on_updates`, `on_sweep_end`, what is due
+on the agenda (first what changes the run, then what observes it), and, if the run has halted, its
+end. A change made at any of these points lets a run that had just come to rest go on.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from hopfield_sim.errors import calling_plugin
+from hopfield_sim.kernel.agenda import Agenda
+from hopfield_sim.kernel.events import Event
+from hopfield_sim.kernel.layout import BAD_PLAN, ENDED, REASONS, RUNNING, STOPPED
+from hopfield_sim.kernel.machine import Machine
+from hopfield_sim.kernel.routine import constant
+from hopfield_sim.kernel.wiring import BLOCK
+
+_SLACK = 1e-6  # of a tick, so that 3 × 0.1 sweeps is not later than 0.3
+
+
+class Subscribers(NamedTuple):
+    """The hooks that the kernel calls; None where nobody listens."""
+
+    on_update: Callable[..., object] | None = None
+    on_updates: Callable[..., object] | None = None
+    on_sweep_end: Callable[..., object] | None = None
+
+
+class Kernel:
+    """One run, from its cue to a stated reason for stopping."""
+
+    def __init__(self, machine: Machine, subscribers: Subscribers, trial: int) -> None:
+        self.trial = trial
+        self.size = machine.size
+        self.state = constant(machine.core.state)
+        """The present state, as a live read-only view. Unknown and dead units are 0."""
+        self.unknown = constant(machine.core.unknown)
+        self.frozen = constant(machine.core.frozen)
+        self._machine, self._clock = machine, machine.clock
+        self._subscribers = subscribers
+        self._agenda = Agenda()
+        self._ended = False
+
+    @property
+    def step(self) -> int:
+        """The number of updates so far."""
+        return int(self._clock.step)
+
+    @property
+    def time(self) -> float:
+        return float(self._clock.ticks / self.size)
+
+    @property
+    def energy(self) -> float:
+        return self._machine.wiring.source.energy()
+
+    @property
+    def fields(self) -> np.ndarray:
+        return self._machine.wiring.source.fields()
+
+    @property
+    def state_sum(self) -> np.ndarray:
+        """The state after each update so far, summed. Two readings give an exact time average."""
+        return np.asarray(self.state * self.step - self._machine.core.moment)
+
+    @property
+    def stopped(self) -> str | None:
+        """Why the run ended, or None while it goes on."""
+        return REASONS[self._clock.halt] if self._ended else None
+
+    def at(self, time: float, action: Callable[[Self], object], *, observes: bool = False) -> None:
+        """Call `action(sim)` at the first step boundary at or after `time`.
+
+        The run cannot come to rest before then, unless the action only `observes`.
+        """
+        self._agenda.add(time, action, observes=observes)
+        if not observes:
+            self._unsettle()
+
+    def stop(self) -> None:
+        """End the run where it stands, with the reason `plugin`."""
+        self._clock.halt = STOPPED
+
+    def advance(self, updates: float = math.inf) -> None:
+        """Do that many updates, or all that remain. A synchronous step is never split."""
+        for _ in self._run(self.step + updates, singly=False):
+            pass
+
+    def events(self) -> Iterator[Event]:
+        """Run lazily: the simulation stands at each event while the caller holds it."""
+        return self._run(math.inf, singly=True)
+
+    def _run(self, goal: float, *, singly: bool) -> Iterator[Event]:
+        clock, size = self._clock, self.size
+        on_update, on_updates, on_sweep_end = self._subscribers
+        one_by_one = singly or on_update is not None
+        with calling_plugin():
+            until = self._attend()
+            while not self._ended and (first := clock.step) < goal:
+                wiring = self._machine.wiring
+                steps = 1 if one_by_one else min(goal - first, wiring.budget)
+                if on_sweep_end:
+                    steps = min(steps, size - first % size)
+                if one_by_one or on_updates:
+                    done = int(wiring.advance_logging(int(min(steps, BLOCK)), until))
+                else:
+                    done = int(wiring.advance_quietly(int(steps), until))
+                if clock.halt >= BAD_PLAN:
+                    self._machine.raise_fault()
+                events = wiring.reader.events(self.trial, first + 1, done) if one_by_one else ()
+                if on_update:
+                    for event in events:
+                        on_update(event=event, sim=self)
+                if on_updates and done:
+                    on_updates(batch=wiring.reader.batch(self.trial, first + 1, done), sim=self)
+                if singly:
+                    yield from events
+                if on_sweep_end and (first + done) // size > first // size:
+                    on_sweep_end(sim=self)
+                until = self._attend()
+
+    def _attend(self) -> float:
+        """Do what is due now, and end the run if it has halted. Gives the tick of what is next."""
+        clock = self._clock
+        while (until := self._agenda.next_time * self.size - _SLACK) <= clock.ticks:
+            if clock.halt == STOPPED:
+                break
+            item = self._agenda.pop()
+            item.action(self)
+            if not item.observes:
+                self._unsettle()
+        if clock.halt != RUNNING and not self._ended:
+            successor = self._machine.wiring.order.schedule.then
+            if clock.halt == ENDED and successor:
+                self._machine.rewire(schedule=successor)
+                self._intervened()
+            else:
+                self._ended = True
+                self._end()
+        return until
+
+    def _unsettle(self) -> None:
+        if self._clock.halt != STOPPED or self._ended:
+            self._machine.unsettle(disturbed=self._agenda.disturbs)
+            self._ended = False
+
+    def _intervened(self) -> None:
+        """Called after anything but an update has changed the run."""
+        self._unsettle()
+
+    def _end(self) -> Any:
+        """Called when the run has stopped."""

@@ -1,0 +1,116 @@
+"""The memory that the compiled loop and Python share."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import NamedTuple
+
+import numpy as np
+
+from hopfield_sim.kernel.random import Purpose
+
+# Why the loop halted. ENDED means that the scheduler has no more to do.
+RUNNING, FIXED_POINT, CYCLE, LIMIT, ENDED, STOPPED, BAD_PLAN, BAD_VALUE = range(8)
+REASONS = (None, "fixed-point", "cycle", "limit", "limit", "plugin")
+
+ORDER, NOISE = int(Purpose.ORDER), int(Purpose.NOISE)
+
+
+class Clock(ctypes.Structure):
+    """The counters of a run. Time is kept in ticks of 1/N sweep, so that even paces are exact."""
+
+    _fields_ = (
+        ("key", ctypes.c_uint64),
+        ("noise_key", ctypes.c_uint64),
+        ("step", ctypes.c_int64),
+        ("ticks", ctypes.c_double),
+        ("flips", ctypes.c_int64),
+        ("energy", ctypes.c_double),  # current while events are written, and at a halt
+        ("start_energy", ctypes.c_double),
+        ("limit", ctypes.c_int64),  # the last step allowed
+        ("calm_from", ctypes.c_double),  # the tick from which the run may come to rest
+        ("halt", ctypes.c_int64),
+        ("period", ctypes.c_int64),  # of a cycle, in steps
+        ("moving", ctypes.c_int64),  # whether some unit was unstable at the limit
+        ("planned", ctypes.c_int64),  # the length of the present plan
+        ("cursor", ctypes.c_int64),  # how much of it is done
+        ("plans", ctypes.c_int64),
+        ("window", ctypes.c_int64),  # the step of the last review or intervention
+        ("window_ticks", ctypes.c_double),
+        ("moved", ctypes.c_double),  # the largest move since then
+        ("reviews", ctypes.c_int64),  # states kept by the search for cycles
+        ("flips_at_reset", ctypes.c_int64),
+        ("bad_field", ctypes.c_double),  # the call in which a unit rule failed
+        ("bad_old", ctypes.c_double),
+        ("bad_new", ctypes.c_double),
+    )
+
+
+class Core(NamedTuple):
+    """The part of a run that outlives a change of weights, units or scheduler."""
+
+    clock: np.ndarray
+    state: np.ndarray
+    frozen: np.ndarray
+    unknown: np.ndarray
+    visited: np.ndarray  # the step of each unit's last update
+    moment: np.ndarray  # Σ change × step, so that the state summed over steps is state·step − moment
+
+    @classmethod
+    def blank(cls, size: int) -> Core:
+        kinds = (np.float64, np.bool_, np.bool_, np.int64, np.float64)
+        return cls(np.zeros(1, np.dtype(Clock)), *(np.zeros(size, kind) for kind in kinds))
+
+
+class Queue(NamedTuple):
+    """What belongs to the scheduler in force."""
+
+    units: np.ndarray
+    waits: np.ndarray
+    values: np.ndarray  # decided but not yet set, for units that update together
+    fields: np.ndarray
+    unstable: np.ndarray
+    stream: np.ndarray
+    anchors: np.ndarray  # earlier states, for finding cycles
+    anchor_steps: np.ndarray
+    anchor_plans: np.ndarray
+
+
+class Parts(NamedTuple):
+    """The routines of the components in force, and what the loop must know of them."""
+
+    reset: int
+    field: int
+    changed: int
+    energy: int
+    diagonal: np.ndarray
+    exact: bool
+    rule: int
+    parameters: np.ndarray  # the words of the rule's table
+    ramps: np.ndarray  # start, end and length for each parameter; empty if none moves
+    stochastic: bool
+    continuous: bool
+    off: float
+    on: float
+    tolerance: float
+    plan: int
+    together: bool
+    repeats: int
+    rate: float
+    finite: bool
+    hands_over: bool
+
+
+class Log(NamedTuple):
+    """The columns that events are written to. With no room, none are written."""
+
+    unit: np.ndarray
+    time: np.ndarray
+    old: np.ndarray
+    new: np.ndarray
+    field: np.ndarray
+    energy: np.ndarray
+
+    @classmethod
+    def blank(cls, rows: int) -> Log:
+        return cls(np.empty(rows, np.int64), *np.empty((5, rows)))

@@ -1,0 +1,239 @@
+"""The update loop. Every run goes through `advance`, watched or not.
+
+This is plain Python that `Machine` compiles. Within a step the order is: the clock moves, ramps
+move, units read their fields and decide, the state changes, events are written. After each N
+updates, at the end of a plan, the loop looks for a fixed point and then for a cycle.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from hopfield_sim.kernel.layout import (
+    BAD_PLAN,
+    BAD_VALUE,
+    CYCLE,
+    ENDED,
+    FIXED_POINT,
+    LIMIT,
+    NOISE,
+    ORDER,
+    RUNNING,
+    Core,
+    Log,
+    Parts,
+    Queue,
+)
+from hopfield_sim.kernel.random import bits, uniform
+from hopfield_sim.kernel.routine import invoke
+
+SWEEPS_BETWEEN_RESETS = 64
+
+
+def advance(core: Core, queue: Queue, parts: Parts, log: Log, steps: int, until: float) -> int:
+    """Run until `steps` updates are done, the clock reads `until` ticks, or the run halts.
+
+    Gives the number of updates done. Their events are in `log`, if it has room for any.
+    """
+    clock = core.clock[0]
+    first = clock.step
+    last = min(first + steps, clock.limit)
+    while clock.halt == RUNNING and clock.step < last and clock.ticks < until:
+        if clock.cursor == clock.planned:
+            plan(core, queue, parts)
+        elif parts.together and clock.step + clock.planned > clock.limit:
+            clock.halt = LIMIT
+        else:
+            update(core, queue, parts, log, first, last, until)
+            if clock.cursor == clock.planned and clock.step - clock.window >= core.state.size:
+                review(core, queue, parts)
+    if clock.halt == RUNNING and clock.step >= clock.limit:
+        clock.halt = LIMIT
+    if clock.halt != RUNNING:
+        clock.energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+    if clock.halt in (LIMIT, ENDED):
+        clock.moving = not parts.stochastic and not at_rest(core, parts, clock.step)
+        if clock.halt == ENDED and not clock.moving and clock.ticks >= clock.calm_from:
+            clock.halt = ENDED if parts.hands_over else FIXED_POINT
+    return int(clock.step - first)
+
+
+def plan(core: Core, queue: Queue, parts: Parts) -> None:
+    """Ask the scheduler for its next units."""
+    clock, size = core.clock[0], core.state.size
+    for unit in range(queue.fields.size):
+        field = queue.fields[unit] = invoke(parts.field, unit, 0.0, 0.0, 0.0)
+        queue.unstable[unit] = would_move(core, parts, unit, field)
+    count = invoke(parts.plan, clock.step, clock.ticks / size, clock.ticks >= clock.calm_from, 0.0)
+    if not 0 <= count <= size:
+        clock.halt = BAD_PLAN
+        return
+    clock.cursor, clock.planned = 0, int(count)
+    clock.plans += 1
+    strays = False
+    for k in range(clock.planned):
+        strays |= (queue.units[k] < 0) | (queue.units[k] >= size) | (not queue.waits[k] >= 0)
+    clock.halt = BAD_PLAN if strays else RUNNING if count else ENDED
+
+
+def update(
+    core: Core, queue: Queue, parts: Parts, log: Log, first: int, last: int, until: float
+) -> None:
+    """Work through the plan: all of it at once, or unit by unit up to `last` or `until`."""
+    clock, state = core.clock[0], core.state
+    step, ticks, cursor, energy = clock.step, clock.ticks, clock.cursor, clock.energy
+    recording = log.unit.size > 0
+    if recording and step == first:
+        energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+    end = clock.planned if parts.together else min(clock.planned, cursor + last - step)
+    if parts.together:
+        ticks += end * queue.waits[0]
+    while cursor < end:
+        unit = np.uint64(queue.units[cursor])
+        if not parts.together:
+            ticks += queue.waits[cursor]
+        if parts.ramps.size:
+            move_ramps(parts, ticks / state.size)
+        old = state[unit]
+        field = invoke(parts.field, int(unit), 0.0, 0.0, 0.0)
+        if parts.stochastic:
+            noise = uniform(clock.noise_key, step)
+            new = invoke(parts.rule, 0, field - parts.diagonal[unit] * old, old, noise)
+        else:
+            new = invoke(parts.rule, 0, field, old, 0.5)
+        if core.frozen[unit]:
+            new = old
+        elif new != old or core.unknown[unit]:
+            if not (abs(new) < np.inf if parts.continuous else new in (parts.off, parts.on)):
+                clock.halt = BAD_VALUE
+                clock.bad_field, clock.bad_old, clock.bad_new = field, old, new
+                break
+            clock.moved = max(clock.moved, abs(new - old))
+            if parts.rate != 1:
+                new = old + parts.rate * (new - old)
+            if not parts.together:
+                change(core, parts, unit, new, step)
+                if recording:
+                    energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+        if parts.together:
+            queue.values[cursor] = new
+        if recording:
+            row = np.uint64(step - first)
+            log.unit[row], log.time[row], log.field[row] = unit, ticks / state.size, field
+            log.old[row], log.new[row], log.energy[row] = old, new, energy
+        step += 1
+        cursor += 1
+        core.visited[unit] = step
+        if ticks >= until and not parts.together:
+            break
+    if parts.together and clock.halt == RUNNING:
+        for k in range(end):
+            unit = np.uint64(queue.units[k])
+            if queue.values[k] != state[unit] or (core.unknown[unit] and not core.frozen[unit]):
+                change(core, parts, unit, queue.values[k], clock.step)
+        if recording:
+            energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+            for k in range(clock.step - first, step - first):
+                log.energy[k] = energy
+    clock.step, clock.ticks, clock.cursor, clock.energy = step, ticks, cursor, energy
+
+
+def change(core: Core, parts: Parts, unit: Any, new: float, step: int) -> None:
+    """Set one unit, and tell the store."""
+    old = core.state[unit]
+    core.state[unit], core.unknown[unit] = new, False
+    core.moment[unit] += (new - old) * step
+    core.clock[0].flips += new != old
+    invoke(parts.changed, int(unit), old, 0.0, 0.0)
+
+
+def move_ramps(parts: Parts, time: float) -> None:
+    for k in range(len(parts.ramps)):
+        start, end, over = parts.ramps[k, 0], parts.ramps[k, 1], parts.ramps[k, 2]
+        parts.parameters[k] = end if time >= over else start + (end - start) * time / over
+
+
+def would_move(core: Core, parts: Parts, unit: int, field: float) -> bool:
+    """Whether an update would change the unit. Stochastic units are asked as if cold."""
+    old = core.state[unit]
+    if parts.stochastic:
+        new = parts.on if field >= parts.diagonal[unit] * old else parts.off
+    else:
+        new = invoke(parts.rule, 0, field, old, 0.5)
+    return not core.frozen[unit] and not abs(new - old) <= parts.tolerance
+
+
+def at_rest(core: Core, parts: Parts, since: int) -> bool:
+    """Whether no unit would move. Those updated after step `since` have just shown it."""
+    for unit in range(core.state.size):
+        if core.visited[unit] <= since:
+            field = invoke(parts.field, unit, 0.0, 0.0, 0.0)
+            if would_move(core, parts, unit, field):
+                return False
+    return True
+
+
+def review(core: Core, queue: Queue, parts: Parts) -> None:
+    """Close a window of N updates or more: halt at a fixed point or in a cycle."""
+    clock = core.clock[0]
+    if clock.halt != RUNNING:
+        return
+    if clock.window_ticks >= clock.calm_from and not parts.finite:
+        if clock.moved <= parts.tolerance:
+            if at_rest(core, parts, clock.window if clock.moved == 0 else clock.step):
+                clock.halt = FIXED_POINT
+        elif parts.repeats:
+            find_cycle(core, queue, parts)
+    clock.window, clock.window_ticks, clock.moved = clock.step, clock.ticks, 0.0
+    stale = clock.flips - clock.flips_at_reset > SWEEPS_BETWEEN_RESETS * core.state.size
+    if stale and not parts.exact:
+        invoke(parts.reset, 0, 0.0, 0.0, 0.0)
+        clock.flips_at_reset = clock.flips
+
+
+def find_cycle(core: Core, queue: Queue, parts: Parts) -> None:
+    """Gosper's loop detection (HAKMEM 132): review r keeps its state in slot ctz(r).
+
+    Continuous states must return to within the tolerance times their swing, so that a dying
+    oscillation is not taken for a cycle.
+    """
+    clock, state = core.clock[0], core.state
+    near = parts.tolerance * parts.rate * min(clock.moved, 1.0)
+    for slot in range(len(queue.anchors)):
+        if clock.reviews >> slot and (clock.plans - queue.anchor_plans[slot]) % parts.repeats == 0:
+            unit = 0
+            while unit < state.size and abs(state[unit] - queue.anchors[slot, unit]) <= near:
+                unit += 1
+            if unit == state.size:
+                clock.halt, clock.period = CYCLE, clock.step - queue.anchor_steps[slot]
+                return
+    clock.reviews += 1
+    slot = 0
+    while slot < len(queue.anchors) - 1 and not clock.reviews >> slot & 1:
+        slot += 1
+    queue.anchor_steps[slot], queue.anchor_plans[slot] = clock.step, clock.plans
+    for unit in range(state.size):
+        queue.anchors[slot, unit] = state[unit]
+
+
+def begin(core: Core, queue: Queue, parts: Parts) -> None:
+    """Start a trial from the cue and the key that the caller put in `core`. NaN is unknown."""
+    for unit in range(core.state.size):
+        value = core.state[unit]
+        core.unknown[unit] = value != value
+        core.state[unit] = 0.0 if value != value else value
+        core.moment[unit], core.visited[unit] = 0.0, 0
+    clock = core.clock[0]
+    queue.stream[0], clock.noise_key = bits(clock.key, ORDER), bits(clock.key, NOISE)
+    if parts.ramps.size:
+        move_ramps(parts, 0.0)
+    invoke(parts.reset, 0, 0.0, 0.0, 0.0)
+    clock.energy = clock.start_energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+
+
+def read_fields(field: int, fields: np.ndarray) -> None:
+    """Ask a store for the field of every unit."""
+    for unit in range(fields.size):
+        fields[unit] = invoke(field, unit, 0.0, 0.0, 0.0)

@@ -1,0 +1,60 @@
+"""Counter-based random numbers: draw k of a stream depends on its key and k alone.
+
+That is why neither subscribers, block sizes nor workers can change a run, and why rewinding needs
+only a counter. The generator is SplitMix64 (Steele, Lea and Flood 2014). `bits` and `uniform` work
+in compiled code, and on NumPy arrays of uint64.
+"""
+
+from __future__ import annotations
+
+import secrets
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+MAX_SEED = 2**64 - 1
+
+
+class Purpose(IntEnum):
+    """Each use of chance has a stream of its own, so that adding one disturbs no other."""
+
+    PATTERNS = 0
+    WEIGHTS = 1
+    TRIALS = 2
+    CUE = 3
+    FLIPS = 4
+    DAMAGE = 5
+    ORDER = 6
+    NOISE = 7
+
+
+def bits(key: Any, counter: Any) -> Any:
+    """The 64 bits at position `counter` of the stream `key`; also the key of a substream."""
+    z = np.uint64(key) + (np.uint64(counter) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+def uniform(key: Any, counter: Any) -> Any:
+    """The number in [0, 1) at position `counter` of the stream `key`."""
+    return np.int64(bits(key, counter) >> np.uint64(11)) * 2.0**-53
+
+
+def derive(key: Any, *path: Any) -> Any:
+    """The key of the substream at `path`. Any of the arguments may be an array."""
+    with np.errstate(over="ignore"):
+        for part in path:
+            key = bits(key, part)
+    return key
+
+
+def generator(key: Any, *path: int) -> np.random.Generator:
+    """A NumPy generator for the substream at `path`, for work outside the loop."""
+    return np.random.default_rng(int(derive(key, *path)))
+
+
+def new_seed() -> int:
+    """A fresh seed, short enough to type."""
+    return secrets.randbelow(2**32)

@@ -1,0 +1,163 @@
+"""Routines: plain Python functions, compiled and bound to their arguments.
+
+A routine is one pointer, to a table that holds the address of its machine code and then its
+arguments. So the update loop calls any plugin's function without being compiled again, and
+Python enters compiled code in a fraction of a microsecond, with the GIL released.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import struct
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hopfield_sim.errors import PluginError, blame
+from hopfield_sim.kernel import source
+
+_ENTRY = ctypes.CFUNCTYPE(
+    ctypes.c_double, ctypes.c_int64, ctypes.c_int64, *[ctypes.c_double] * 3
+)
+_ALIGNMENT = 64
+
+
+class Options(NamedTuple):
+    """How to compile a routine."""
+
+    check_bounds: bool = False
+    reorder_sums: bool = False
+
+
+def invoke(routine: int, index: int, x: float, y: float, z: float) -> float:
+    """Call the routine at that address. It gives NaN if it raised, and 0 if it returns nothing."""
+    code = ctypes.c_int64.from_address(routine).value
+    return float(_ENTRY(code)(routine, index, x, y, z))
+
+
+class Routine:
+    """`function` bound to `arguments`: numbers, C-ordered arrays, and named tuples of them.
+
+    The types `int` (once) and `float` (up to three times) stand for values given with each call.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], *arguments: Any, options: Options | None = None
+    ) -> None:
+        self.function = getattr(function, "py_func", function)
+        self.arguments = arguments
+        words: list[int] = []
+        layout = _lay_out(arguments, words)
+        code = _machine_code(self.function, layout, options or Options())
+        self.table = np.array([code, *words], np.int64)
+        self.address: int = self.table.ctypes.data
+        self._entry = _ENTRY(code)
+
+    def __call__(self, index: int = 0, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> float:
+        result: float = self._entry(self.address, index, x, y, z)
+        return result
+
+    def explain(self, complaint: str, index: int = 0, *floats: float) -> Exception:
+        """The error for a call that failed. Running it again as Python finds the line."""
+        given = iter(floats)
+        values = _map(
+            lambda item: index if item is int else next(given) if item is float else item,
+            self.arguments,
+        )
+        try:
+            with np.errstate(all="ignore"):
+                self.function(*values)
+        except Exception as error:
+            return blame(error)
+        return PluginError(f"{locate(self.function)} {complaint}")
+
+
+def locate(function: Any) -> str:
+    """A plugin's function in words, for messages."""
+    code = function.__code__
+    place = f"{code.co_filename}, line {code.co_firstlineno}"
+    return f"plugin '{function.__module__}': {function.__qualname__} ({place})"
+
+
+def workspace(value: Any) -> tuple[Any, np.ndarray]:
+    """Copy the writeable arrays in `value` into one buffer; read-only ones are shared.
+
+    Gives `value` rebuilt on those copies, and the buffer: all that a run can change.
+    """
+    arrays = [array for array in arrays_in(value) if array.flags.writeable]
+    sizes = [-(-array.nbytes // _ALIGNMENT) * _ALIGNMENT for array in arrays]
+    raw = np.zeros(sum(sizes) + _ALIGNMENT, np.uint8)
+    buffer = raw[-raw.ctypes.data % _ALIGNMENT :][: sum(sizes)]
+    offsets = iter(np.cumsum([0, *sizes]).tolist())
+
+    def move(item: Any) -> Any:
+        if not isinstance(item, np.ndarray) or not item.flags.writeable:
+            return item
+        copy: np.ndarray = np.ndarray(item.shape, item.dtype, buffer, next(offsets))
+        copy[...] = item
+        return copy
+
+    return _map(move, value), buffer
+
+
+def constant(array: Any, dtype: Any = None) -> np.ndarray:
+    """A read-only, C-ordered view of `array`, which runs share instead of copying."""
+    view = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def arrays_in(value: Any) -> Iterator[np.ndarray]:
+    """The arrays in a nest of tuples."""
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from arrays_in(item)
+
+
+def _map(function: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)([_map(function, item) for item in value])
+    return function(value)
+
+
+def _lay_out(value: Any, words: list[int]) -> tuple[Any, ...]:
+    """Append `value` to the table's words, and describe its type for the compiler."""
+    if value is int or value is float:
+        return ("given", value.__name__)
+    if isinstance(value, np.ndarray) and value.flags.c_contiguous and not value.dtype.hasobject:
+        words += [value.ctypes.data, *value.shape]
+        return ("array", value.dtype, value.ndim, value.flags.writeable)
+    if isinstance(value, tuple):
+        fields = getattr(value, "_fields", None)
+        return ("tuple", fields, *(_lay_out(item, words) for item in value))
+    if isinstance(value, int | np.integer | np.bool_):
+        words.append(int(value))
+        return ("int",)
+    if isinstance(value, float | np.floating):
+        words += struct.unpack("q", struct.pack("d", value))
+        return ("float",)
+    raise PluginError(
+        "a compiled function takes numbers, C-ordered NumPy arrays and tuples of them, "
+        f"not {type(value).__name__}"
+    )
+
+
+_compiled: dict[str, Any] = {}  # Keeps the machine code alive.
+
+
+@lru_cache(maxsize=1024)
+def _machine_code(function: FunctionType, layout: tuple[Any, ...], options: Options) -> int:
+    if not isinstance(function, FunctionType):
+        raise PluginError(f"only a plain function can be compiled, not {function!r}")
+    name = hashlib.sha256(f"{source.digest(function)}{layout}{options}".encode()).hexdigest()[:24]
+    if name not in _compiled:
+        from hopfield_sim.kernel.compiler import compile_routine
+
+        _compiled[name] = compile_routine(function, layout, options, name)
+    return int(_compiled[name].address)

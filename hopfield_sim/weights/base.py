@@ -1,0 +1,66 @@
+"""What every kind of weights can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hopfield_sim.errors import InputError
+from hopfield_sim.kernel.contracts import Store
+from hopfield_sim.kernel.wiring import BoundStore
+
+if TYPE_CHECKING:
+    from hopfield_sim.weights.matrix import MatrixWeights
+
+
+class Weights(ABC):
+    """The couplings of a network. They never change: damage makes new ones.
+
+    A subclass needs only `size` and `store`.
+    """
+
+    size: int
+    symmetric: bool = True
+    """Whether fields derive from the energy, so that a unit that follows its field lowers it."""
+
+    @abstractmethod
+    def store(self, *, continuous: bool, sweeps: float = 0) -> Store:
+        """A field store for states that are `continuous`, or else only −1, 0 and 1.
+
+        `sweeps` is about how much work it will get. It may change the speed, never the results.
+        """
+
+    def matrix(self) -> MatrixWeights:
+        """The same weights as an N × N matrix."""
+        raise InputError("these weights do not join pairs of units, so they have no matrix")
+
+    def lowest_eigenvalue(self) -> float:
+        """A lower bound on the eigenvalues of W: how far a joint step can overshoot."""
+        return float(np.linalg.eigvalsh(self.matrix().dense())[0])
+
+    def survey(self, states: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
+        """The fields and the energy of each row of `states`."""
+        state = np.zeros(self.size)
+        source = BoundStore(
+            self.store(continuous=not is_discrete(states)), state, np.zeros(self.size, bool)
+        )
+        for row in states:
+            state[:] = row
+            source.reset()
+            yield source.fields(), source.energy()
+
+
+def is_discrete(states: np.ndarray) -> bool:
+    """Whether every value is −1, 0 or 1."""
+    if states.dtype.kind == "i":
+        return bool(states.min(initial=0) >= -1 and states.max(initial=0) <= 1)
+    return bool((np.sign(states) == states).all())
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    """Slices that cut a table into pieces of a few megabytes."""
+    height = max(1, 2**20 // max(columns, 1))
+    return (slice(start, start + height) for start in range(0, rows, height))

@@ -1,0 +1,1 @@
+"""The bundled scenarios: `NAME.yaml`, and the pattern files that they read."""
