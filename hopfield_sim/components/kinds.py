@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -106,25 +105,6 @@ class Monitor(Component):
 
     @abstractmethod
     def watcher(self) -> Watcher: ...
-
-
-@dataclass(frozen=True)
-class Table:
-    """Pictures or rows as a file holds them, before they are taken as patterns or as a cue."""
-
-    values: np.ndarray
-    """(P, N) or (P, rows, columns): +1 is on, −1 is off, and NaN is unknown."""
-    names: list[str] | None = None
-
-
-class Format(Component):
-    """A kind of pattern file."""
-
-    kind = "format"
-    suffixes: ClassVar[tuple[str, ...]]
-
-    @abstractmethod
-    def read(self, path: Path) -> Table: ...
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Spelled(float):
     text: str
 
 
-def _name(value: Any) -> Any:
+def read_name(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     return getattr(value, "text", str(value)) if isinstance(value, int | float) else value
@@ -38,7 +38,7 @@ def _anchor(path: Path, info: ValidationInfo) -> Path:
     return (folder / path.expanduser()).absolute()
 
 
-def _numbers(value: Any) -> np.ndarray:
+def read_numbers(value: Any) -> np.ndarray:
     try:
         array = np.array(value, np.float64)
     except (TypeError, ValueError, OverflowError) as error:
@@ -50,13 +50,13 @@ def _numbers(value: Any) -> np.ndarray:
     return array
 
 
-Name = Annotated[str, BeforeValidator(_name)]
+Name = Annotated[str, BeforeValidator(read_name)]
 """A pattern's name. `6` is the name "6", never a position."""
 
-InputPath = Annotated[Path, BeforeValidator(_name), AfterValidator(_anchor)]
+InputPath = Annotated[Path, BeforeValidator(read_name), AfterValidator(_anchor)]
 """A file, folder or glob, relative to the scenario."""
 
-Numbers = Annotated[np.ndarray, PlainValidator(_numbers, json_schema_input_type=list[Any])]
+Numbers = Annotated[np.ndarray, PlainValidator(read_numbers, json_schema_input_type=list[Any])]
 """A list of numbers, or a list of such lists."""
 
 Share = Annotated[float, Field(ge=0, le=1)]

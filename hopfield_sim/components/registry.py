@@ -35,6 +35,16 @@ class Registry:
     def of_kind(self, kind: str) -> Mapping[str, type[Component]]:
         return {component.type: component for component in self.origins if component.kind == kind}
 
+    def extended(self, plugins: Iterable[object]) -> Registry:
+        if isinstance(plugins, str | Path) or not isinstance(plugins, Iterable):
+            plugins = [plugins]
+        if not (extra := list(plugins)):
+            return self
+        registry = Registry(self)
+        for plugin in extra:
+            registry.add(_import(str(plugin)) if isinstance(plugin, str | Path) else plugin)
+        return registry
+
     def add(self, plugin: object) -> None:
         """Check a plugin, and take all its components or none."""
         if any(plugin is known for known in self.plugins.values()):
@@ -68,14 +78,7 @@ class Registry:
 
 def load_registry(plugins: Iterable[object] = ()) -> Registry:
     """The installed plugins, and `plugins`: objects, modules, module names or files."""
-    if isinstance(plugins, str | Path) or not isinstance(plugins, Iterable):
-        plugins = [plugins]
-    if not (extra := list(plugins)):
-        return _installed()
-    registry = Registry(_installed())
-    for plugin in extra:
-        registry.add(_import(str(plugin)) if isinstance(plugin, str | Path) else plugin)
-    return registry
+    return _installed().extended(plugins)
 
 
 def hook_manager(plugins: Iterable[object]) -> pluggy.PluginManager:

@@ -49,6 +49,15 @@ class UnitRule:
         moving = [p for p in self.parameters if isinstance(p, Slope) and p.start != p.end]
         return max((slope.over for slope in moving), default=0.0)
 
+    def to_signed(self, states: np.ndarray) -> np.ndarray:
+        """States in these units' levels, with off as −1 and on as +1."""
+        off, on = self.levels
+        return states if (off, on) == (-1, 1) else (2.0 * states - on - off) / (on - off)
+
+    def from_signed(self, states: np.ndarray) -> np.ndarray:
+        off, on = self.levels
+        return states if (off, on) == (-1, 1) else (states * float(on - off) + on + off) / 2
+
 
 class Turn(NamedTuple):
     """What a scheduler's `plan` function sees, and where it writes its choice."""

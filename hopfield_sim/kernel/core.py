@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -127,6 +127,19 @@ class Kernel:
 
     def _attend(self) -> float:
         """Do what is due now, and end the run if it has halted. Gives the tick of what is next."""
+        while True:
+            until = self._attend_agenda()
+            if self._clock.halt == RUNNING or self._ended:
+                return until
+            successor = self._machine.wiring.order.schedule.then
+            if self._clock.halt == ENDED and successor:
+                self._machine.rewire(schedule=successor)
+                self._intervened()
+            else:
+                self._ended = True
+                self._end()
+
+    def _attend_agenda(self) -> float:
         clock = self._clock
         while (until := self._agenda.next_time * self.size - _SLACK) <= clock.ticks:
             if clock.halt == STOPPED:
@@ -135,14 +148,6 @@ class Kernel:
             item.action(self)
             if not item.observes:
                 self._unsettle()
-        if clock.halt != RUNNING and not self._ended:
-            successor = self._machine.wiring.order.schedule.then
-            if clock.halt == ENDED and successor:
-                self._machine.rewire(schedule=successor)
-                self._intervened()
-            else:
-                self._ended = True
-                self._end()
         return until
 
     def _unsettle(self) -> None:
@@ -154,5 +159,5 @@ class Kernel:
         """Called after anything but an update has changed the run."""
         self._unsettle()
 
-    def _end(self) -> Any:
+    def _end(self) -> None:
         """Called when the run has stopped."""

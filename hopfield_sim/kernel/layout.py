@@ -27,6 +27,7 @@ class Clock(ctypes.Structure):
         ("flips", ctypes.c_int64),
         ("energy", ctypes.c_double),  # current while events are written, and at a halt
         ("start_energy", ctypes.c_double),
+        ("clamp", ctypes.c_int64),  # whether the known units of the cue are frozen
         ("limit", ctypes.c_int64),  # the last step allowed
         ("calm_from", ctypes.c_double),  # the tick from which the run may come to rest
         ("halt", ctypes.c_int64),
@@ -54,7 +55,9 @@ class Core(NamedTuple):
     frozen: np.ndarray
     unknown: np.ndarray
     visited: np.ndarray  # the step of each unit's last update
-    moment: np.ndarray  # Σ change × step, so that the state summed over steps is state·step − moment
+    moment: (
+        np.ndarray
+    )  # Σ change × step, so that the state summed over steps is state·step − moment
 
     @classmethod
     def blank(cls, size: int) -> Core:

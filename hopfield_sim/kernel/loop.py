@@ -223,6 +223,7 @@ def begin(core: Core, queue: Queue, parts: Parts) -> None:
     for unit in range(core.state.size):
         value = core.state[unit]
         core.unknown[unit] = value != value
+        core.frozen[unit] = core.clock[0].clamp != 0 and value == value
         core.state[unit] = 0.0 if value != value else value
         core.moment[unit], core.visited[unit] = 0.0, 0
     clock = core.clock[0]
@@ -237,3 +238,9 @@ def read_fields(field: int, fields: np.ndarray) -> None:
     """Ask a store for the field of every unit."""
     for unit in range(fields.size):
         fields[unit] = invoke(field, unit, 0.0, 0.0, 0.0)
+
+
+def apply_rule(rule: int, fields: np.ndarray, state: np.ndarray) -> None:
+    """Replace each field by the value that a deterministic unit would take."""
+    for unit in range(fields.size):
+        fields[unit] = invoke(rule, 0, fields[unit], state[unit], 0.5)

@@ -26,6 +26,8 @@ class Limits:
     max_sweeps: float = 1000
     max_updates: int | None = None
     tolerance: float = 1e-6
+    clamp: bool = False
+    """Whether the units that a cue gives stay as they are."""
 
 
 class Image(NamedTuple):
@@ -45,6 +47,7 @@ class Machine:
         self.core: Core
         self.core, self._buffer = workspace(Core.blank(self.size))
         self.clock = Clock.from_buffer(self.core.clock)
+        self.clock.clamp = limits.clamp
         self._sweeps_at_zero = 0.0
         source = BoundStore(store, self.core.state, self.core.unknown)
         order = BoundSchedule(schedule, self.core.state)

@@ -9,9 +9,12 @@ from __future__ import annotations
 
 import secrets
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+
+from hopfield_sim.errors import InputError
 
 MAX_SEED = 2**64 - 1
 
@@ -55,6 +58,20 @@ def generator(key: Any, *path: int) -> np.random.Generator:
     return np.random.default_rng(int(derive(key, *path)))
 
 
-def new_seed() -> int:
-    """A fresh seed, short enough to type."""
-    return secrets.randbelow(2**32)
+def trial_keys(seed: int, network: int, trials: range) -> np.ndarray:
+    """The key from which each of these trials draws its cue, order, noise and damage."""
+    return np.asarray(bits(_trials_key(seed, network), np.arange(trials.start, trials.stop)))
+
+
+@lru_cache(maxsize=64)
+def _trials_key(seed: int, network: int) -> Any:
+    return derive(seed, network, Purpose.TRIALS)
+
+
+def checked_seed(seed: int | None) -> int:
+    """`seed` or, if there is none, a fresh one that is short enough to type."""
+    if seed is None:
+        return secrets.randbelow(2**32)
+    if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed: expected a whole number from 0 to 2**64 - 1, but got {seed!r}")
+    return int(seed)

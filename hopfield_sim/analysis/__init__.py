@@ -1,0 +1,1 @@
+"""Reading a state, or a network, against the stored patterns."""

@@ -1,0 +1,1 @@
+"""The Python API: arrays in the caller's own coding, over the same runner as scenarios."""

@@ -1,0 +1,185 @@
+"""A trained network, for use from Python."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from hopfield_sim.analysis.stability import standings
+from hopfield_sim.api.coding import Coding
+from hopfield_sim.components.registry import Registry
+from hopfield_sim.components.validation import dotted, validate
+from hopfield_sim.errors import InputError, suggest
+from hopfield_sim.kernel.random import checked_seed, trial_keys
+from hopfield_sim.kernel.routine import constant
+from hopfield_sim.patterns import Patterns, as_numbers, read_cues
+from hopfield_sim.trial.dynamics import Dynamics, Model, Stop
+from hopfield_sim.trial.results import Starts, Trial, Trials
+from hopfield_sim.trial.runner import Runner
+from hopfield_sim.trial.setup import Setup
+from hopfield_sim.trial.simulation import Simulation
+
+_RUNNERS_KEPT = 4
+_NO_TARGET = constant([-1])
+
+
+class Options(TypedDict, total=False):
+    """How a network runs. Components are written as in a scenario."""
+
+    units: Any
+    scheduler: Any
+    damage: Any
+    monitors: Any
+    max_sweeps: float
+    max_updates: int | None
+    tolerance: float
+    max_wrong: float
+    clamp: bool
+    plugins: Iterable[object]
+
+
+class Network:
+    """Stored patterns and their weights. It never changes; make one with `learn`."""
+
+    def __init__(self, model: Model, coding: Coding, registry: Registry) -> None:
+        self._model, self._coding, self._registry = model, coding, registry
+        self._runners: dict[str, Runner] = {}
+        self.size = model.weights.size
+        self.shape = model.shape
+
+    @property
+    def patterns(self) -> Patterns | None:
+        return self._model.patterns
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """The read-only (N, N) matrix, built when it is first asked for."""
+        return constant(self._model.weights.matrix().dense())
+
+    @property
+    def stable(self) -> list[str]:
+        """The names of the patterns that are fixed points."""
+        model, rule = self._model, self._runner({}).setup.outline.rule
+        rows = standings(model.patterns, model.weights, rule) if model.patterns else []
+        return [row.name for row in rows if row.stable]
+
+    def energy(self, state: Any) -> float:
+        """E = −½ Σ wᵢⱼ sᵢ sⱼ − Σ bᵢ sᵢ, with a state of only 0 and 1 taken as −1 and +1."""
+        row = self._rows(as_numbers(state, "state")[None])
+        signed = read_cues(row, continuous=not np.isin(row, (0, 1)).all())
+        return next(self._model.weights.survey(np.nan_to_num(signed)))[1]
+
+    def recall(
+        self, cue: Any, *, seed: int | None = None, target: Any = None, **options: Unpack[Options]
+    ) -> Trial:
+        """Run from one cue. `target` names the pattern that it is meant to be."""
+        runner = self._runner(options)
+        return Trial(runner.run(self._start(runner, cue, seed, target)), 0)
+
+    def simulate(
+        self, cue: Any, *, seed: int | None = None, target: Any = None, **options: Unpack[Options]
+    ) -> Simulation:
+        """The same trial as `recall`, standing at its cue."""
+        runner = self._runner(options)
+        return runner.simulate(self._start(runner, cue, seed, target))
+
+    def recall_many(
+        self,
+        cues: Any,
+        *,
+        seed: int | None = None,
+        targets: Any = None,
+        jobs: int = 1,
+        **options: Unpack[Options],
+    ) -> Trials:
+        """Run from each cue, on `jobs` threads (−1 for all cores). The results do not depend on it."""
+        if not isinstance(jobs, int) or jobs == 0 or jobs < -1:
+            raise InputError(f"jobs: expected a number of 1 or more, or -1, but got {jobs!r}")
+        runner = self._runner(options)
+        starts = self._starts(runner, as_numbers(cues, "cues"), seed, targets)
+        return runner.run(starts, jobs if jobs > 0 else os.cpu_count() or 1)
+
+    def __repr__(self) -> str:
+        return f"<Network of {self.size} units with {len(self.patterns or ())} patterns>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_runners": {}}
+
+    def _runner(self, options: Options) -> Runner:
+        name = repr(options) if options else ""
+        if runner := self._runners.get(name):
+            return runner
+        for key in options.keys() - Options.__annotations__.keys():
+            raise InputError(f"unknown option '{key}'. {suggest(key, Options.__annotations__)}")
+        settings: dict[str, Any] = dict(options)
+        registry = self._registry.extended(settings.pop("plugins", ()))
+        clamp = bool(settings.pop("clamp", False))
+        settings["stop"] = {key: settings.pop(key) for key in Stop.model_fields if key in settings}
+        with naming_keys():
+            dynamics = validate(Dynamics, settings, registry)
+            runner = Runner(Setup(self._model, dynamics, registry, clamp=clamp))
+        if _is_plain(options):
+            if len(self._runners) >= _RUNNERS_KEPT:
+                self._runners.clear()
+            self._runners[name] = runner
+        return runner
+
+    def _start(self, runner: Runner, cue: Any, seed: int | None, target: Any) -> Starts:
+        targets = None if target is None else [target]
+        return self._starts(runner, as_numbers(cue, "cue")[None], seed, targets)
+
+    def _starts(self, runner: Runner, cues: np.ndarray, seed: int | None, names: Any) -> Starts:
+        setup, count = runner.setup, len(cues) if cues.ndim else 0
+        rows = read_cues(self._rows(cues), continuous=setup.continuous)
+        if not setup.continuous or cues.dtype == bool:
+            rows = setup.outline.rule.from_signed(rows)
+        if names is None:
+            targets = _NO_TARGET.repeat(count)
+        elif self.patterns and len(names) == count:
+            targets = np.array([self.patterns.index(str(name)) for name in names], np.int64)
+        else:
+            raise InputError(f"give the name of a stored pattern for each of the {count} cues")
+        keys = trial_keys(checked_seed(seed), 0, range(count))
+        return Starts(rows, keys, targets, 0, partial(self._present, setup, cues.shape))
+
+    def _rows(self, cues: np.ndarray) -> np.ndarray:
+        shape = cues.shape[1:]
+        turned = len(shape) == len(self.shape) == 2 and shape != self.shape and 1 not in shape
+        if cues.ndim < 2 or cues.size != len(cues) * self.size or turned:
+            if cues.shape == (0,):
+                return cues.reshape(0, self.size)
+            raise InputError(
+                f"a cue has the shape {shape}, and the network has {self.size} units"
+                + f" in the shape {self.shape}" * (len(self.shape) > 1)
+            )
+        return cues.reshape(len(cues), self.size)
+
+    def _present(self, setup: Setup, shape: tuple[int, ...], states: np.ndarray) -> np.ndarray:
+        if states.dtype.kind == "i":
+            states = self._coding.encode(setup.outline.rule.to_signed(states))
+        return states.reshape(shape)
+
+
+@contextmanager
+def naming_keys() -> Iterator[None]:
+    """Put the name of the setting at fault in front of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        if not error.key:
+            raise
+        raise InputError(f"{dotted(error.key)}: {error}") from None
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether `repr(value)` tells all there is to it."""
+    if isinstance(value, dict):
+        return all(map(_is_plain, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, str | int | float | None)

@@ -1,0 +1,62 @@
+"""Checking data against settings, with pydantic's complaints put into plain words."""
+
+from __future__ import annotations
+
+import reprlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from hopfield_sim.components.registry import Registry
+from hopfield_sim.errors import InputError, Key, calling_plugin, suggest
+
+T = TypeVar("T", bound=BaseModel)
+
+
+def validate(model: type[T], data: Any, registry: Registry, folder: Path | None = None) -> T:
+    """`data` as a `model`. Raises `InputError` with the key of the first mistake."""
+    context = {"registry": registry, "folder": folder or Path()}
+    with calling_plugin():
+        try:
+            return model.model_validate(data, context=context)
+        except ValidationError as error:
+            raise _plain(error.errors(include_url=False)[0], data) from None
+
+
+def dotted(key: Key) -> str:
+    return ".".join(map(str, key))
+
+
+def _plain(error: Any, data: Any) -> InputError:
+    key = _without_union_tags(error["loc"], data)
+    context, given = error.get("ctx", {}), error["input"]
+    if isinstance(cause := context.get("error"), InputError):
+        return InputError(str(cause), *key, *cause.key)
+    if error["type"] == "missing":
+        return InputError(f"the key '{error['loc'][-1]}' is missing", *key)
+    if error["type"] == "literal_error":
+        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        return InputError(f"'{given}' is not a choice here. {suggest(given, choices)}", *key)
+    message = str(cause or error["msg"]).replace("Input should be", "expected")
+    if error["type"] in ("model_type", "dict_type"):
+        message = "expected a mapping of keys to values"
+    message = (
+        message.partition(", unable to")[0].replace("a valid ", "a ").replace("a int", "an int")
+    )
+    shown = "nothing" if given is None else reprlib.repr(given)
+    return InputError(f"{message[0].lower()}{message[1:]}, but got {shown}", *key)
+
+
+def _without_union_tags(location: Key, data: Any) -> Key:
+    """The part of pydantic's location that leads through `data`."""
+    key: list[str | int] = []
+    for part in location:
+        if (isinstance(data, dict) and part in data) or (
+            isinstance(data, list | tuple) and isinstance(part, int)
+        ):
+            data = data[part]
+        else:
+            continue
+        key.append(part)
+    return tuple(key)

@@ -1,0 +1,1 @@
+"""Running all the trials of a scenario, and collecting their rows."""

@@ -1,0 +1,127 @@
+"""The state that each trial starts from."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from hopfield_sim.components.base import Settings
+from hopfield_sim.components.kinds import Outline
+from hopfield_sim.components.options import Name, Share
+from hopfield_sim.errors import InputError, calling_plugin
+from hopfield_sim.kernel.random import Purpose, derive
+from hopfield_sim.patterns import Patterns, read_cues
+from hopfield_sim.reading.files import FileOptions
+from hopfield_sim.scenario.pictures import Picture, as_array
+from hopfield_sim.trial.results import Starts
+from hopfield_sim.trial.setup import is_continuous
+
+_STARTS = ("pattern", "state", "file", "mixture", "random")
+
+
+class Cue(Settings):
+    """A start, and what is done to it. With no start, trials take the stored patterns in turn."""
+
+    pattern: Name | None = Field(None, description="Start from the stored pattern of this name.")
+    state: Picture | None = Field(None, description="Start from these numbers, or this drawing.")
+    file: FileOptions | None = Field(None, description="Start from the pattern in this file.")
+    mixture: list[Name] | None = Field(
+        None, min_length=1, description="Start from the sign of their sum; `-NAME` subtracts."
+    )
+    random: bool = Field(False, description="Start from a new random state in each trial.")
+    target: Name | None = Field(None, description="The pattern that the start is meant to be.")
+    flip: Share | None = Field(None, description="Flip exactly this share of the units, rounded.")
+    flip_count: int | None = Field(None, ge=0, description="Flip exactly this many units.")
+
+    @field_validator("file", mode="before")
+    @classmethod
+    def _a_path_will_do(cls, value: Any) -> Any:
+        return value if value is None or isinstance(value, dict | FileOptions) else {"path": value}
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if len(starts := self.starts_given) > 1:
+            raise InputError(f"a cue has one start, not {' and '.join(starts)}", starts[1])
+        if self.flip is not None and self.flip_count is not None:
+            raise InputError("give `flip` or `flip_count`, not both", "flip_count")
+        return self
+
+    @property
+    def starts_given(self) -> list[str]:
+        values = ((name, getattr(self, name)) for name in _STARTS)
+        return [name for name, value in values if value is not None and value is not False]
+
+
+class CueMaker:
+    """Makes the cues of one network. A trial's cue depends on its key and number alone."""
+
+    def __init__(self, cue: Cue, outline: Outline) -> None:
+        self._cue, self._outline, size = cue, outline, outline.size
+        self._bases: np.ndarray | None = None  # A trial takes these in turn; None means random.
+        self._targets = np.array([-1])
+        start = next(iter(cue.starts_given), None)
+        if start is None and outline.patterns:
+            self._bases, self._targets = outline.patterns.compact, np.arange(len(outline.patterns))
+        elif start not in (None, "random"):
+            with calling_plugin("cue", start):
+                self._bases = self._start()[None]
+        if (target := cue.pattern if cue.target is None else cue.target) is not None:
+            with calling_plugin("cue", "target"):
+                self._targets = np.array([self._patterns.index(target)])
+        self._flips = cue.flip_count or round((cue.flip or 0) * size)
+        if self._flips > size:
+            raise InputError(f"{self._flips} is more than the {size} units", "cue", "flip_count")
+
+    @property
+    def default_trials(self) -> int:
+        return 1 if self._bases is None else len(self._bases)
+
+    def make(self, keys: np.ndarray, trials: range) -> Starts:
+        numbers = np.arange(trials.start, trials.stop)
+        if self._bases is None:
+            cues = np.where(self._lots(keys, Purpose.CUE) >> 63, np.int8(1), np.int8(-1))
+        else:
+            cues = self._bases[numbers % len(self._bases)]
+        if self._flips:
+            lots = self._lots(keys, Purpose.FLIPS)
+            cut = np.partition(lots, self._flips - 1, axis=1)[:, self._flips - 1, None]
+            cues = np.where(lots <= cut, -cues, cues)  # The lots of one stream all differ.
+        targets = self._targets[numbers % len(self._targets)]
+        return Starts(self._outline.rule.from_signed(cues), keys, targets, trials.start)
+
+    def _lots(self, keys: np.ndarray, purpose: Purpose) -> np.ndarray:
+        return np.asarray(derive(keys[:, None], purpose, np.arange(self._outline.size)))
+
+    @property
+    def _patterns(self) -> Patterns:
+        if self._outline.patterns is None:
+            raise InputError("the scenario has no `patterns` to name")
+        return self._outline.patterns
+
+    def _start(self) -> np.ndarray:
+        cue, outline = self._cue, self._outline
+        continuous = is_continuous(outline)
+        shape = outline.patterns.shape if outline.patterns else (outline.size,)
+        if cue.pattern is not None:
+            return np.asarray(self._patterns.compact[self._patterns.index(cue.pattern)])
+        if cue.mixture:
+            return np.where(sum(map(self._signed_pattern, cue.mixture)) >= 0, 1, -1)
+        if cue.file:
+            return cue.file.cue(shape, continuous=continuous)
+        state = as_array(cue.state, shape)
+        if state.size != outline.size:
+            raise InputError(
+                f"the cue has {state.size} values, and the network {outline.size} units"
+            )
+        if continuous and not isinstance(cue.state, str):
+            return outline.rule.to_signed(read_cues(state.reshape(1, -1), continuous=True)[0])
+        return np.asarray(read_cues(state.reshape(1, -1), continuous=False)[0])
+
+    def _signed_pattern(self, name: str) -> np.ndarray:
+        patterns = self._patterns
+        negated = name.startswith("-") and name not in patterns.names
+        return np.asarray(
+            patterns.compact[patterns.index(name[negated:])] * np.int64(1 - 2 * negated)
+        )

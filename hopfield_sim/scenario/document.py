@@ -1,0 +1,218 @@
+"""YAML as plain data that remembers where each part of it was written.
+
+Only the node tree is taken from PyYAML. Its own typing reads `1e-3` as text, `010` as 8 and `no`
+as false, lets a duplicate key win silently, and expands aliases without limit.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hopfield_sim.components.options import Spelled
+from hopfield_sim.components.validation import dotted
+from hopfield_sim.errors import InputError, Key
+
+MAX_BYTES = 4 * 2**20
+MAX_VALUES = 2_000_000
+MAX_DEPTH = 50
+
+_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
+_FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?")
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_WORDS_FOR_FLOATS = {".nan": "nan", ".inf": "inf", "-.inf": "-inf"}
+_LOST_ROW = re.compile(r"\s*(- +|[^#:]+: +)?#[#.]*\.[#.]*\s*|\s*(- +|[^#:]+: +)#+\s*")
+
+
+@dataclass(frozen=True)
+class Document:
+    """The data of a scenario, and where it came from."""
+
+    data: Any
+    name: str = "scenario"
+    folder: Path = Path()
+    tree: yaml.Node | None = None
+    origins: dict[Key, str | Key] = field(default_factory=dict)
+    """For values set from elsewhere: the option that set them, or their key in the file."""
+
+    def with_value(self, key: Key, value: Any, origin: str | Key) -> Document:
+        data = _replaced(self.data, key, value, ())
+        return replace(self, data=data, origins={**self.origins, key: origin})
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Put the file, line, column and key in front of any `InputError`."""
+        try:
+            yield
+        except InputError as error:
+            about = f"{dotted(error.key)}: " if error.key else ""
+            raise InputError(f"{self._place(error.key)}: {about}{error}") from None
+
+    def _place(self, key: Key) -> str:
+        for changed, origin in reversed(self.origins.items()):
+            if key[: len(changed)] == changed:
+                if isinstance(origin, str):
+                    return origin
+                key = (*origin, *key[len(changed) :])
+                break
+        if (node := self.tree) is None:
+            return self.name
+        mark = node.start_mark
+        for part in key:
+            if isinstance(node, yaml.MappingNode):
+                pair = next((pair for pair in node.value if pair[0].value == part), None)
+                if pair is None:
+                    break
+                node, mark = pair[1], pair[0].start_mark
+            elif isinstance(node, yaml.SequenceNode) and part in range(len(node.value)):
+                node = node.value[part]
+                mark = node.start_mark
+        return _at(self.name, mark)
+
+
+def read_document(path: Path, name: str) -> Document:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(
+                f"{name}: a scenario may have {MAX_BYTES >> 20} MB; keep large data in files"
+            )
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+    return replace(parse_document(text, name), folder=path.absolute().parent)
+
+
+def parse_document(text: str, name: str) -> Document:
+    try:
+        tree = yaml.compose(text, _Composer)
+    except yaml.MarkedYAMLError as error:
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        hint = " Indent with spaces, not tabs." if "'\\t'" in cause else ""
+        raise InputError(f"{_at(name, error.problem_mark)}: {cause}.{hint}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{name}: {str(error).splitlines()[0]}") from None
+    return Document(_Walk(name, text).value(tree, 0) if tree else None, name, tree=tree)
+
+
+class _Composer(yaml.BaseLoader):
+    """Refuses deep nesting while it reads, and leaves scalars without an explicit tag untyped."""
+
+    depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            problem = f"a scenario may be nested {MAX_DEPTH} deep"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
+        return ""
+
+
+class _Walk:
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._lines = name, text.split("\n")
+        self._values = self._characters = 0
+
+    def value(self, node: yaml.Node, depth: int) -> Any:
+        self._values += 1
+        self._characters += len(node.value)
+        if self._values > MAX_VALUES or self._characters > 4 * MAX_BYTES or depth > MAX_DEPTH:
+            raise self._error(node, "aliases expand this scenario beyond any real use")
+        if node.tag not in ("", "tag:yaml.org,2002:str"):
+            raise self._error(node, f"a scenario is plain data, and takes no tag ({node.tag})")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, depth + 1) for item in node.value]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, depth)
+        assert isinstance(node, yaml.ScalarNode)
+        self._refuse_lost_rows(node)
+        return node.value if node.style or node.tag else _typed(node.value)
+
+    def _mapping(self, node: yaml.Node, depth: int) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, item in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._error(key, "a key must be a word or a number")
+            if key.value in result:
+                first = next(k for k, _ in node.value if k.value == key.value).start_mark.line + 1
+                raise self._error(key, f"duplicate key '{key.value}', first given on line {first}")
+            value = self.value(item, depth + 1)
+            if key.value != "<<":
+                result[key.value] = value
+                continue
+            for base in value if isinstance(value, list) else [value]:
+                if not isinstance(base, dict):
+                    raise self._error(key, "only mappings can be merged with <<")
+                merged = base | merged
+        return merged | result
+
+    def _refuse_lost_rows(self, node: yaml.ScalarNode) -> None:
+        """YAML takes a drawn row that starts with # for a comment, unless it is inside a block."""
+        end = node.end_mark.line
+        if node.style == "|" and "\n" in node.value and not node.value.strip("#.*: \n"):
+            rows = [end]
+        elif not node.style and not node.value:
+            rows = [end, end + 1]
+        else:
+            return
+        for row in rows:
+            if row < len(self._lines) and _LOST_ROW.fullmatch(self._lines[row]):
+                raise InputError(
+                    f"{self._name}:{row + 1}:{self._lines[row].index('#') + 1}: YAML reads this "
+                    "row as a comment. Put a drawing after `|`, with all its rows indented alike"
+                )
+
+    def _error(self, node: yaml.Node, message: str) -> InputError:
+        return InputError(f"{_at(self._name, node.start_mark)}: {message}")
+
+
+def _typed(text: str) -> Any:
+    lower = text.lower()
+    if lower in _WORDS:
+        return _WORDS[lower]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if lower in _WORDS_FOR_FLOATS or _FLOAT.fullmatch(text):
+        number = Spelled(_WORDS_FOR_FLOATS.get(lower, text))
+        number.text = text
+        return number
+    return text
+
+
+def _at(name: str, mark: Any) -> str:
+    return f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
+
+
+def _replaced(data: Any, key: Key, value: Any, above: Key) -> Any:
+    """A copy of `data` with `value` at `key`. A component written as a name grows options."""
+    if not key:
+        return value
+    head, rest = key[0], key[1:]
+    if isinstance(data, list):
+        if head not in range(len(data)):
+            raise InputError(f"'{dotted(above)}' is a list of {len(data)}: count from 0", *above)
+        assert isinstance(head, int)
+        return [*data[:head], _replaced(data[head], rest, value, (*above, head)), *data[head + 1 :]]
+    if isinstance(head, int) and above in (("damage",), ("monitors",)):
+        return _replaced([data] if data else [], key, value, above)
+    data = {"type": data} if isinstance(data, str) else {} if data is None else data
+    if not isinstance(data, dict):
+        raise InputError(f"'{dotted(above)}' is a single value, with no '{head}' in it", *above)
+    return {**data, str(head): _replaced(data.get(str(head)), rest, value, (*above, head))}
+
+
+def split_key(path: str) -> Key:
+    return tuple(int(part) if _INTEGER.fullmatch(part) else part for part in path.split("."))

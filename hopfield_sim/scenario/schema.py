@@ -1,0 +1,38 @@
+"""The keys of a scenario."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from hopfield_sim.components.kinds import LearningRule, PatternSource
+from hopfield_sim.components.options import Name
+from hopfield_sim.kernel.random import MAX_SEED
+from hopfield_sim.scenario.cue import Cue
+from hopfield_sim.scenario.expect import Expect
+from hopfield_sim.trial.dynamics import Dynamics, named
+
+MAX_TRIALS = 10**9
+
+
+class Scenario(Dynamics):
+    """A network, how it runs, where it starts, and how often."""
+
+    title: Name = Field("", description="A heading for the report.")
+    description: Name = Field("", description="A few sentences on what to watch.")
+    source: Name = Field("", description="The book or paper that the scenario follows.")
+    seed: int | None = Field(
+        None, ge=0, le=MAX_SEED, description="Fixes all chance. Left out, one is drawn."
+    )
+    patterns: PatternSource | None = Field(None, description="The patterns to store.")
+    weights: LearningRule = named("hebb", "How the weights are made.")
+    cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")  # type: ignore[assignment]
+    networks: int = Field(
+        1, ge=1, le=10**6, description="Independent draws of random patterns and weights."
+    )
+    trials: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_TRIALS,
+        description="Runs on each network: one, or with no start in `cue`, one for each pattern.",
+    )
+    expect: Expect = Field({}, description="Fields of every trial, or of the summary, to check.")

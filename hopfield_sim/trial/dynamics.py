@@ -1,0 +1,91 @@
+"""The settings that say how a network runs, in a scenario and in the Python API alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from hopfield_sim.components.base import Component, Settings
+from hopfield_sim.components.kinds import Damage, LearningRule, Monitor, Outline, Scheduler, Units
+from hopfield_sim.errors import InputError, Key, calling_plugin
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.weights import Weights
+
+
+@dataclass(frozen=True)
+class Model:
+    """A trained network."""
+
+    weights: Weights
+    patterns: Patterns | None = None
+    rule: LearningRule | None = None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.patterns.shape if self.patterns else (self.weights.size,)
+
+
+class Stop(Settings):
+    """When a run ends, if it has not come to rest."""
+
+    max_sweeps: float = Field(1000, ge=0, description="The longest run, in sweeps.")
+    max_updates: int | None = Field(None, ge=0, description="The longest run, in updates.")
+    tolerance: float = Field(
+        1e-6, gt=0, description="Continuous units that move less than this are at rest."
+    )
+
+
+def named(default: str, description: str) -> Any:
+    """A field that holds a component, and by default the one of that name."""
+    return Field(default, validate_default=True, description=description)
+
+
+class Dynamics(Settings):
+    units: Units = named("sign", "How a unit answers its field.")
+    scheduler: Scheduler = named("random-order", "Which unit is updated next.")
+    damage: list[Damage] = Field([], description="Changes before or during each trial.")
+    monitors: list[Monitor] = Field([], description="Measurements of each trial.")
+    stop: Stop = Field({}, validate_default=True, description="Limits of a run.")  # type: ignore[assignment]
+    max_wrong: float = Field(
+        0.025, ge=0, lt=0.5, description="The share of wrong units that an outcome allows."
+    )
+
+    @field_validator("damage", "monitors", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, value: Any) -> Any:
+        if value is None:
+            return []
+        return [value] if isinstance(value, str | dict | Component) else value
+
+    @field_validator("monitors")
+    @classmethod
+    def _each_monitor_once(cls, monitors: list[Monitor]) -> list[Monitor]:
+        names = [monitor.type for monitor in monitors]
+        for position, name in enumerate(names):
+            if name in names[:position]:
+                raise InputError(f"the monitor '{name}' is listed twice", position)
+        return monitors
+
+    def outline(
+        self, size: int, patterns: Patterns | None, weights: LearningRule | None
+    ) -> Outline:
+        """Make the unit rule and the schedule, and let every component check the whole."""
+        with calling_plugin("units"):
+            rule = self.units.rule()
+        with calling_plugin("scheduler"):
+            schedule = self.scheduler.schedule(size)
+        outline = Outline(size, patterns, weights, rule, schedule)
+        parts: list[tuple[Key, Component | None]] = [
+            (("weights",), weights),
+            (("units",), self.units),
+            (("scheduler",), self.scheduler),
+            *((("damage", k), damage) for k, damage in enumerate(self.damage)),
+            *((("monitors", k), monitor) for k, monitor in enumerate(self.monitors)),
+        ]
+        for key, part in parts:
+            if part:
+                with calling_plugin(*key):
+                    part.check(outline)
+        return outline

@@ -1,0 +1,175 @@
+"""What trials started from and ended in. Outcomes are worked out when they are first read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar, overload
+
+import numpy as np
+
+from hopfield_sim.kernel.layout import CYCLE, REASONS
+from hopfield_sim.trial.setup import Setup
+from hopfield_sim.weights.base import blocks
+
+T = TypeVar("T")
+
+
+class Starts(NamedTuple):
+    """Trials to run."""
+
+    cues: np.ndarray  # (K, N) in the units' levels; NaN is unknown
+    keys: np.ndarray  # of their random streams
+    targets: np.ndarray  # positions of patterns, or −1
+    first: int = 0  # the number of the first trial
+    present: Callable[[np.ndarray], np.ndarray] = np.asarray  # states as the caller wants them
+
+    def part(self, start: int, stop: int) -> Starts:
+        cues, keys, targets = (column[start:stop] for column in self[:3])
+        return Starts(cues, keys, targets, self.first + int(start), self.present)
+
+
+class Endings(NamedTuple):
+    """How trials ended."""
+
+    states: np.ndarray
+    signed: np.ndarray  # the same with off as −1
+    means: np.ndarray | None  # of `signed` over the last half of a stochastic run
+    clocks: np.ndarray
+    sweeps: np.ndarray
+    monitors: list[dict[str, Any]] | None = None
+
+    @classmethod
+    def join(cls, parts: list[Endings]) -> Endings:
+        if len(parts) == 1:
+            return parts[0]
+        states, signed, _, clocks, sweeps, reports = zip(*parts, strict=True)
+        means = None
+        if any(part.means is not None for part in parts):
+            means = np.concatenate([p.signed if p.means is None else p.means for p in parts])
+        monitors = [row for rows in reports for row in rows] if reports[0] else None
+        joined = np.concatenate
+        return cls(joined(states), joined(signed), means, joined(clocks), joined(sweeps), monitors)
+
+
+class Trials(Sequence["Trial"]):
+    """The results of several trials: a sequence of `Trial`, and also a table of columns."""
+
+    def __init__(self, setup: Setup, starts: Starts, endings: Endings) -> None:
+        self.setup, self.starts, self.endings = setup, starts, endings
+
+    @cached_property
+    def states(self) -> np.ndarray:
+        """The final states, one for each cue."""
+        return self.starts.present(self.endings.states)
+
+    @cached_property
+    def columns(self) -> dict[str, list[Any]]:
+        """Every field of a trial but its state, as plain lists."""
+        clocks, count = self.endings.clocks, len(self)
+        cycled = clocks["halt"] == CYCLE
+        periods = clocks["period"] * self.endings.sweeps / np.maximum(clocks["step"], 1)
+        verdicts = self._verdicts(cycled | (clocks["moving"] != 0))
+        return {
+            "trial": list(range(self.starts.first, self.starts.first + count)),
+            "target": self._names(self.starts.targets),
+            "stopped": [REASONS[halt] for halt in clocks["halt"].tolist()],
+            "period": [_tidy(period) if period else None for period in periods.tolist()],
+            **verdicts,
+            "start_energy": clocks["start_energy"].tolist(),
+            "energy": clocks["energy"].tolist(),
+            "sweeps": self.endings.sweeps.tolist(),
+            "updates": clocks["step"].tolist(),
+            "flips": clocks["flips"].tolist(),
+            "monitors": self.endings.monitors or [{} for _ in range(count)],
+        }
+
+    def _verdicts(self, unsettled: np.ndarray) -> dict[str, list[Any]]:
+        names = ("outcome", "mixture", "nearest", "overlap", "errors")
+        judge, endings = self.setup.judge, self.endings
+        if judge is None:
+            blank: dict[str, list[Any]] = {name: [None] * len(self) for name in names}
+            return blank | {"outcome": ["unsettled" if moving else None for moving in unsettled]}
+        columns: dict[str, list[Any]] = {name: [] for name in names}
+        stored = judge.patterns.names
+        for rows in blocks(len(self), max(judge.patterns.size, len(stored))):
+            states, targets = endings.signed[rows], self.starts.targets[rows]
+            judged = states if endings.means is None else endings.means[rows]
+            outcomes, recipes = judge.classify(judged, targets, unsettled[rows])
+            measures = judge.measure(states, targets)
+            columns["outcome"] += outcomes
+            columns["mixture"] += [
+                recipe and {stored[part]: sign for part, sign in recipe} for recipe in recipes
+            ]
+            columns["nearest"] += self._names(measures.nearest)
+            columns["overlap"] += measures.overlap.tolist()
+            columns["errors"] += measures.errors.tolist()
+        return columns
+
+    def _names(self, positions: np.ndarray) -> list[str | None]:
+        patterns = self.setup.model.patterns
+        return [patterns.names[k] if patterns and k >= 0 else None for k in positions.tolist()]
+
+    def __len__(self) -> int:
+        return len(self.starts.keys)
+
+    @overload
+    def __getitem__(self, index: int) -> Trial: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Trial]: ...
+    def __getitem__(self, index: int | slice) -> Trial | list[Trial]:
+        rows = range(len(self))[index]
+        return Trial(self, rows) if isinstance(rows, int) else [Trial(self, row) for row in rows]
+
+    def __iter__(self) -> Iterator[Trial]:
+        return (Trial(self, row) for row in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} trials, {self.columns['outcome'].count('recalled')} recalled>"
+
+
+class _Field(Generic[T]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, trial: Trial, owner: type) -> T:
+        return self if trial is None else trial.trials.columns[self._name][trial.row]  # type: ignore[no-any-return]
+
+
+class Trial:
+    """The result of one trial."""
+
+    trial = _Field[int]()
+    target = _Field[str | None]()
+    stopped = _Field[str]()
+    period = _Field[float | None]()
+    outcome = _Field[str | None]()
+    mixture = _Field[dict[str, int] | None]()
+    nearest = _Field[str | None]()
+    overlap = _Field[float | None]()
+    errors = _Field[int | None]()
+    start_energy = _Field[float]()
+    energy = _Field[float]()
+    sweeps = _Field[float]()
+    updates = _Field[int]()
+    flips = _Field[int]()
+    monitors = _Field[dict[str, Any]]()
+
+    def __init__(self, trials: Trials, row: int) -> None:
+        self.trials, self.row = trials, row
+
+    @property
+    def state(self) -> np.ndarray:
+        """The final state."""
+        return np.asarray(self.trials.states[self.row])
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {name: column[self.row] for name, column in self.trials.columns.items()}
+        return fields | {"state": self.state.tolist()}
+
+    def __repr__(self) -> str:
+        return f"<Trial: {self.outcome}, nearest {self.nearest}, energy {self.energy:.2f}>"
+
+
+def _tidy(number: float) -> float:
+    return round(number) if abs(number - round(number)) < 1e-9 else number

@@ -1,0 +1,65 @@
+"""A network joined to its dynamics and plugins: all that the trials on it share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hopfield_sim.analysis.outcome import Judge
+from hopfield_sim.components.kinds import Outline
+from hopfield_sim.components.registry import Registry, hook_manager
+from hopfield_sim.errors import calling_plugin
+from hopfield_sim.kernel.machine import Limits, Machine
+from hopfield_sim.trial.dynamics import Dynamics, Model
+
+
+class Setup:
+    def __init__(
+        self, model: Model, dynamics: Dynamics, registry: Registry, *, clamp: bool = False
+    ) -> None:
+        self.model, self.dynamics, self.registry = model, dynamics, registry
+        self.outline = dynamics.outline(model.weights.size, model.patterns, model.rule)
+        stop = dynamics.stop
+        self.limits = Limits(stop.max_sweeps, stop.max_updates, stop.tolerance, clamp)
+        self.continuous = is_continuous(self.outline)
+        self.state_type = np.float64 if self.continuous else np.int8
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        patterns = self.model.patterns
+        return Judge(patterns, self.dynamics.max_wrong) if patterns else None
+
+    @cached_property
+    def needs_python(self) -> bool:
+        """Whether a hook or something on the agenda falls inside each trial."""
+        dynamics, outline = self.dynamics, self.outline
+        hooked = self.registry.listeners or dynamics.monitors
+        return bool(hooked or dynamics.damage or outline.rule.stochastic or outline.schedule.then)
+
+
+class Station:
+    """A machine with its own monitors and hooks. It runs one trial at a time."""
+
+    def __init__(self, setup: Setup, sweeps: float) -> None:
+        self.setup = setup
+        with calling_plugin("weights"):
+            self.store = setup.model.weights.store(continuous=setup.continuous, sweeps=sweeps)
+        outline = setup.outline
+        self.machine = Machine(self.store, outline.rule, outline.schedule, setup.limits)
+        with calling_plugin():
+            self.watchers = {monitor.type: monitor.watcher() for monitor in setup.dynamics.monitors}
+        self.hooks: dict[str, Callable[..., Any]] = {}
+        """The hooks that somebody implements."""
+        if listeners := [*self.watchers.values(), *setup.registry.listeners]:
+            callers = vars(hook_manager(listeners).hook)
+            self.hooks = {name: hook for name, hook in callers.items() if hook.get_hookimpls()}
+
+
+def is_continuous(outline: Outline) -> bool:
+    """Whether states can take values other than −1, 0 and 1."""
+    rule = outline.rule
+    gradual = any(schedule.rate != 1 for schedule in outline.schedules)
+    return rule.continuous or gradual or not {*rule.levels} <= {-1, 0, 1}

@@ -1,0 +1,200 @@
+"""One trial in progress, as plugins and users see it: the kernel, with a network to change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hopfield_sim.analysis.stability import standings
+from hopfield_sim.components.kinds import Damage
+from hopfield_sim.components.validation import validate
+from hopfield_sim.errors import InputError, calling_plugin
+from hopfield_sim.kernel.contracts import Schedule, UnitRule
+from hopfield_sim.kernel.core import Kernel, Subscribers
+from hopfield_sim.kernel.random import Purpose, generator
+from hopfield_sim.patterns import as_numbers
+from hopfield_sim.trial.dynamics import Dynamics
+from hopfield_sim.trial.results import Endings, Starts, Trial, Trials
+from hopfield_sim.trial.setup import Setup, Station
+from hopfield_sim.weights import Weights
+
+
+@dataclass(frozen=True)
+class _Mark:
+    """A reading of `state_sum`, and the one before it."""
+
+    step: int
+    total: np.ndarray
+    earlier: _Mark | None
+
+
+class Simulation(Kernel):
+    """A trial in progress. Read it at any time; change it through its methods."""
+
+    def __init__(self, station: Station, start: Starts) -> None:
+        self._hooks = hooks = station.hooks
+        subscribers = Subscribers(*map(hooks.get, Subscribers._fields))
+        super().__init__(station.machine, subscribers, start.first)
+        self._station, self._start, self._setup = station, start, station.setup
+        self.patterns = station.setup.model.patterns
+        self.weights = station.setup.model.weights
+        """The weights in force, damage included."""
+        target = int(start.targets[0])
+        self.target = self.patterns.names[target] if self.patterns and target >= 0 else None
+        self._mark = _Mark(0, np.zeros(self.size), None)
+        self._machine.begin(start.cues[0], int(start.keys[0]))
+        for position, damage in enumerate(self._setup.dynamics.damage):
+            self.at(damage.at, partial(Simulation._damage, damage=damage, path=(position, 0)))
+        if self.rule.stochastic:
+            self._mark_halves()
+        with calling_plugin():
+            self._call("on_trial_start")
+            self._attend_agenda()
+        self._clock.start_energy = self.energy
+
+    @property
+    def rule(self) -> UnitRule:
+        return self._machine.wiring.rule
+
+    @property
+    def schedule(self) -> Schedule:
+        return self._machine.wiring.order.schedule
+
+    @property
+    def diagonal(self) -> np.ndarray:
+        """Each unit's weight on itself."""
+        return self._machine.wiring.parts.diagonal
+
+    @property
+    def overlaps(self) -> np.ndarray:
+        """The overlap of the state with each stored pattern."""
+        judge = self._setup.judge
+        return judge.overlaps(self.rule.to_signed(self.state)[None])[0] if judge else np.empty(0)
+
+    def stable_patterns(self) -> list[str]:
+        """The names of the stored patterns that the weights in force hold."""
+        rows = standings(self.patterns, self.weights, self.rule) if self.patterns else []
+        return [row.name for row in rows if row.stable]
+
+    def run(self) -> Trial:
+        """Run to the end, and give the result."""
+        self.advance()
+        return self.result
+
+    def publish(self, name: str, values: Any, times: Any = None) -> None:
+        """Offer a number, or an array of them with their times, to whatever plots this run."""
+        if "on_sample" in self._hooks:
+            times = np.atleast_1d(self.time if times is None else times)
+            self._call("on_sample", name=name, times=times, values=np.atleast_1d(values))
+
+    def set_state(self, state: Any) -> None:
+        """Replace the state, given in the units' own values; NaN is unknown. Frozen units stay."""
+        self._place(np.where(self.frozen, self.state, self._checked(state, self.size)))
+
+    def freeze(self, units: Any, values: Any = None) -> None:
+        """Hold some units for the rest of the trial: at `values`, or where they are. 0 is dead."""
+        state = np.where(self.unknown, np.nan, self.state)
+        held = self.state[units] if values is None else values
+        state[units] = self._checked(held, np.size(held))
+        self._machine.core.frozen[units] = True
+        self._place(state)
+
+    def set_weights(self, weights: Weights) -> None:
+        """Replace the weights for the rest of the trial."""
+        if weights.size != self.size:
+            raise InputError(f"the new weights have {weights.size} units, not {self.size}")
+        self._machine.rewire(store=weights.store(continuous=self._setup.continuous))
+        self.weights = weights
+        self._intervened()
+
+    def set_units(self, units: Any) -> None:
+        """Replace the unit rule, given as in a scenario."""
+        old, setup = self.rule, self._with(units=units)
+        self._adopt(setup, old, rule=setup.outline.rule)
+
+    def set_scheduler(self, scheduler: Any) -> None:
+        """Replace the scheduler, given as in a scenario."""
+        setup = self._with(scheduler=scheduler)
+        self._adopt(setup, self.rule, schedule=setup.outline.schedule)
+
+    def _with(self, **change: Any) -> Setup:
+        old = self._setup
+        settings = {name: getattr(old.dynamics, name) for name in Dynamics.model_fields}
+        dynamics = validate(Dynamics, settings | change, old.registry)
+        return Setup(old.model, dynamics, old.registry, clamp=old.limits.clamp)
+
+    def _adopt(self, setup: Setup, old: UnitRule, **part: Any) -> None:
+        """Carry the state over to dynamics that may have other levels, or only two."""
+        signed = old.to_signed(self.state)
+        if not setup.continuous:
+            signed = np.where(signed >= 0, 1.0, -1.0)
+        state = np.where(self.frozen & (self.state == 0), 0, setup.outline.rule.from_signed(signed))
+        self._machine.rewire(store=self.weights.store(continuous=setup.continuous), **part)
+        self._setup = setup
+        self._place(np.where(self.unknown, np.nan, state))
+
+    def _checked(self, values: Any, count: int) -> np.ndarray:
+        flat = as_numbers(values, "state").astype(np.float64).ravel()
+        if flat.size != count:
+            raise InputError(f"the state has {flat.size} values, for {count} units")
+        known, (off, on) = flat[~np.isnan(flat)], self.rule.levels
+        if not (
+            np.isfinite(known) if self._setup.continuous else np.isin(known, (off, 0, on))
+        ).all():
+            raise InputError(f"these units take values of {off:g} and {on:g}")
+        return flat
+
+    def _place(self, state: np.ndarray) -> None:
+        self._machine.set_state(state)
+        self._intervened()
+
+    def _intervened(self) -> None:
+        super()._intervened()
+        self._call("on_change")
+
+    def _damage(self, damage: Damage, path: tuple[int, int]) -> None:
+        position, done = path
+        if damage.every:
+            again = partial(Simulation._damage, damage=damage, path=(position, done + 1))
+            self.at(damage.at + (done + 1) * damage.every, again)
+        with calling_plugin("damage", position):
+            damage.apply(self, generator(self._clock.key, Purpose.DAMAGE, *path))
+        self._call("on_damage", damage=damage)
+
+    def _mark_halves(self) -> None:
+        """Take readings at half the limit and, in case a plugin stops the run, at ¼, ⅛ and so on."""
+        time = self._clock.limit * self.schedule.pace / self.size / 2
+        self.at(time, Simulation._take_mark, observes=True)
+        while self._hooks and (time := time / 2) >= 0.5:
+            self.at(time, Simulation._take_mark, observes=True)
+
+    def _take_mark(self) -> None:
+        self._mark = _Mark(self.step, self.state_sum, replace(self._mark, earlier=None))
+
+    def _late_mean(self) -> np.ndarray:
+        mark = self._mark
+        if mark.earlier and mark.step > 0.7 * self.step:
+            mark = mark.earlier
+        steps = self.step - mark.step
+        return (self.state_sum - mark.total) / steps if steps else self.state.copy()
+
+    def _end(self) -> None:
+        self._clock.energy = self.energy
+        states, rule = self.state.astype(self._setup.state_type)[None], self.rule
+        self.ending = Endings(
+            states,
+            rule.to_signed(states),
+            rule.to_signed(self._late_mean())[None] if rule.stochastic else None,
+            self._machine.core.clock.copy(),
+            np.array([self._machine.sweeps]),
+            [{name: watcher.report(self) for name, watcher in self._station.watchers.items()}],
+        )
+        self.result = Trial(Trials(self._setup, self._start, self.ending), 0)
+        self._call("on_trial_end", trial=self.result)
+
+    def _call(self, name: str, /, **arguments: Any) -> None:
+        if hook := self._hooks.get(name):
+            hook(sim=self, **arguments)

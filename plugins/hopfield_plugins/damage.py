@@ -1,0 +1,177 @@
+"""Damage to weights and to units."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+import hopfield_sim as hs
+
+
+@hs.hookimpl
+def register_components(register: Callable[..., None]) -> None:
+    register(DeleteWeights, WeightNoise, ClipWeights, DecayWeights)
+    register(KillUnits, StickUnits, FlipUnits)
+
+
+class Amount(hs.Settings):
+    """How many are hit. They are drawn from all, whether or not they were hit before."""
+
+    count: int | None = Field(None, ge=0, description="How many are hit.")
+    fraction: hs.Share | None = Field(None, description="The share that is hit, rounded.")
+
+    def require_one_of(self, *options: str) -> None:
+        if sum(getattr(self, option) is not None for option in options) != 1:
+            raise hs.InputError(f"give one of {' or '.join(f'`{name}`' for name in options)}")
+
+    def out_of(self, total: int, things: str) -> int:
+        count = round((self.fraction or 0) * total) if self.count is None else self.count
+        if count > total:
+            raise hs.InputError(f"{count} is more than the {total} {things}", "count")
+        return count
+
+
+class WeightDamage(hs.Damage):
+    @abstractmethod
+    def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights: ...
+
+    def check(self, outline: hs.Outline) -> None:
+        what = f"damaging the weights of {outline.size:,} units"
+        hs.require_memory(16 * outline.size**2, what, "Damage to units needs no matrix.", power=2)
+
+    def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
+        sim.set_weights(self.harm(sim.weights.matrix(), rng))
+
+
+class DeleteWeights(Amount, WeightDamage):
+    """Sets randomly chosen weights to zero."""
+
+    type = "delete-weights"
+    symmetric: bool = Field(True, description="Delete pairs; if false, single directions.")
+
+    @model_validator(mode="after")
+    def _says_how_many(self) -> Self:
+        self.require_one_of("count", "fraction")
+        return self
+
+    def check(self, outline: hs.Outline) -> None:
+        super().check(outline)
+        self.out_of(outline.size * (outline.size - 1) // (1 + self.symmetric), "weights")
+
+    def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
+        size = weights.size
+        places = np.tri(size, k=-1, dtype=bool) if self.symmetric else ~np.eye(size, dtype=bool)
+        total = int(np.count_nonzero(places))
+        deleted = np.zeros((size, size), bool)
+        deleted[places] = _choose(total, self.out_of(total, "weights"), rng)
+        if self.symmetric:
+            deleted |= deleted.T
+        return hs.MatrixWeights(weights.values * ~deleted, weights.scale, weights.bias)
+
+
+def _choose(total: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Exactly `count` marks at random: coin tosses, then a correction, is quicker than a draw."""
+    marks = rng.integers(0, 256, total, np.uint8) < round(256 * count / max(total, 1))
+    excess = int(np.count_nonzero(marks)) - count
+    marks[rng.choice(np.flatnonzero(marks == (excess > 0)), abs(excess), replace=False)] ^= True
+    return marks
+
+
+class WeightNoise(WeightDamage):
+    """Adds Gaussian noise to every weight off the diagonal, deleted ones included."""
+
+    type = "weight-noise"
+    sigma: float = Field(ge=0, description="The standard deviation of the noise.")
+    symmetric: bool = Field(True, description="Give wᵢⱼ and wⱼᵢ the same noise.")
+
+    def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
+        noise = rng.normal(0, self.sigma, (weights.size, weights.size))
+        if self.symmetric:
+            noise = (noise + noise.T) / 2**0.5
+        np.fill_diagonal(noise, 0)
+        return hs.MatrixWeights(weights.dense() + noise, bias=weights.bias)
+
+
+class ClipWeights(WeightDamage):
+    """Keeps only the sign of each weight or, given a `limit`, cuts off the larger ones."""
+
+    type = "clip-weights"
+    limit: float | None = Field(
+        None, gt=0, description="The largest size. Without it, all get the same, their mean size."
+    )
+
+    def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
+        if self.limit:
+            return hs.MatrixWeights(weights.dense().clip(-self.limit, self.limit), 1, weights.bias)
+        mean = np.abs(weights.values).sum(dtype=float) / max(np.count_nonzero(weights.values), 1)
+        return hs.MatrixWeights(np.sign(weights.values), weights.scale * mean, weights.bias)
+
+
+class DecayWeights(WeightDamage):
+    """Shrinks every weight. Sign units notice only through their biases; others grow noisier."""
+
+    type = "decay-weights"
+    factor: hs.Share = Field(0.9, description="What each weight is multiplied by.")
+
+    def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
+        return hs.MatrixWeights(weights.values, weights.scale * self.factor, weights.bias)
+
+
+class UnitDamage(Amount, hs.Damage):
+    units: list[Annotated[int, Field(ge=0)]] | None = Field(
+        None, description="The units that are hit, instead of random ones."
+    )
+
+    @model_validator(mode="after")
+    def _says_which(self) -> Self:
+        self.require_one_of("count", "fraction", "units")
+        return self
+
+    def check(self, outline: hs.Outline) -> None:
+        self.out_of(outline.size, "units")
+        if (last := max(self.units or [0])) >= outline.size:
+            raise hs.InputError(
+                f"there is no unit {last}: they count from 0 to {outline.size - 1}", "units"
+            )
+
+    def victims(self, size: int, rng: np.random.Generator) -> np.ndarray:
+        if self.units is not None:
+            return np.array(self.units, np.int64)
+        return rng.choice(size, self.out_of(size, "units"), replace=False)
+
+
+class KillUnits(UnitDamage):
+    """Silences units for good: they stay at 0, add nothing to any field, and count as wrong."""
+
+    type = "kill-units"
+
+    def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
+        sim.freeze(self.victims(sim.size, rng), 0)
+
+
+class StickUnits(UnitDamage):
+    """Holds units at one value for good."""
+
+    type = "stick-units"
+    value: int | None = Field(
+        None, ge=-1, le=1, description="1 for on, −1 or 0 for off; by default, what each one has."
+    )
+
+    def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
+        value = None if self.value is None else sim.rule.levels[self.value > 0]
+        sim.freeze(self.victims(sim.size, rng), value)
+
+
+class FlipUnits(UnitDamage):
+    """Turns units to their opposite value, from which they may recover."""
+
+    type = "flip-units"
+
+    def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
+        state, victims = np.where(sim.unknown, np.nan, sim.state), self.victims(sim.size, rng)
+        state[victims] = sum(sim.rule.levels) - state[victims]
+        sim.set_state(state)

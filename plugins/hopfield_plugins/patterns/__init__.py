@@ -1,0 +1,84 @@
+"""Patterns that come with the package, are written in the scenario, or are drawn at random."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+import hopfield_sim as hs
+
+
+@hs.hookimpl
+def register_components(register: Callable[..., None]) -> None:
+    register(Builtin, Inline, RandomPatterns)
+
+
+class Builtin(hs.PatternSource):
+    """The 12 × 10 digits of Haykin (after Lippmann 1987), or the 5 × 5 letters of MacKay."""
+
+    type = "builtin"
+    name: Literal["haykin-digits", "mackay-letters"] = Field(description="Which set.")
+
+    def load(self, rng: np.random.Generator) -> hs.Patterns:
+        return hs.FileOptions(path=Path(__file__).with_name(f"{self.name}.txt")).patterns()
+
+
+class Inline(hs.PatternSource):
+    """Patterns written in the scenario, as lists of numbers or as drawn blocks."""
+
+    type = "inline"
+    values: dict[hs.Name, hs.Picture] = Field(
+        min_length=1, description="A list of patterns, or a mapping from names to them."
+    )
+
+    @field_validator("values", mode="before")
+    @classmethod
+    def _number_the_unnamed(cls, values: Any) -> Any:
+        if not isinstance(values, list | tuple | np.ndarray):
+            return values
+        return {str(position): value for position, value in enumerate(values)}
+
+    def load(self, rng: np.random.Generator) -> hs.Patterns:
+        shape = max((hs.as_array(picture).shape for picture in self.values.values()), key=np.prod)
+        rows = []
+        for name, picture in self.values.items():
+            try:
+                rows.append(hs.Patterns(hs.as_array(picture, shape)[None]).compact[0])
+            except hs.InputError as error:
+                raise hs.InputError(str(error), "values", name) from None
+            if rows[-1].size != np.prod(shape):
+                message = f"this has {rows[-1].size} units, and another pattern {np.prod(shape)}"
+                raise hs.InputError(message, "values", name)
+        return hs.Patterns(rows, list(self.values), shape)
+
+
+class RandomPatterns(hs.PatternSource):
+    """Independent random units, drawn anew for each network."""
+
+    type = "random"
+    random = True
+    size: int = Field(ge=1, description="N, the number of units.")
+    count: int | None = Field(None, ge=1, description="P, the number of patterns.")
+    load_: float | None = Field(
+        None, alias="load", gt=0, le=1e6, description="P/N, instead of `count`."
+    )
+    activity: float = Field(0.5, gt=0, lt=1, description="The chance that a unit is on.")
+
+    @model_validator(mode="after")
+    def _says_how_many(self) -> Self:
+        if (self.count is None) == (self.load_ is None):
+            raise hs.InputError("give one of `count` or `load`")
+        return self
+
+    def load(self, rng: np.random.Generator) -> hs.Patterns:
+        count = self.count or max(1, round((self.load_ or 0) * self.size))
+        what = f"{count:,} patterns of {self.size:,} units"
+        hs.require_memory((4 * count + 200) * self.size + 200 * count, what, power=1)
+        on = np.empty((count, self.size), bool)
+        for rows in np.array_split(on, min(count, 1 + on.size // 2**20)):
+            rows[:] = rng.random(rows.shape, np.float32) < self.activity
+        return hs.Patterns(on)

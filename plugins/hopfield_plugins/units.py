@@ -1,0 +1,108 @@
+"""Unit rules. Each is a plain function of the field, which the framework compiles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from pydantic import Field
+
+import hopfield_sim as hs
+
+
+@hs.hookimpl
+def register_components(register: Callable[..., None]) -> None:
+    register(Sign, Tanh, Glauber, Metropolis)
+
+
+def sign(field: float, old: float, noise: float) -> float:
+    return 1.0 if field >= 0 else -1.0
+
+
+class Sign(hs.Units):
+    """Binary units that take the sign of their field. A field of exactly 0 gives +1."""
+
+    type = "sign"
+
+    def rule(self) -> hs.UnitRule:
+        return hs.UnitRule(sign, potential=np.zeros_like)
+
+
+def tanh(field: float, old: float, noise: float, gain: float) -> float:
+    return math.tanh(gain * field)
+
+
+class Tanh(hs.Units):
+    """Continuous units, x = tanh(gain × field) (Hopfield 1984)."""
+
+    type = "tanh"
+    gain: hs.Rampable = Field(1.0, description="The slope at a field of 0.")
+
+    def rule(self) -> hs.UnitRule:
+        gain = self.gain.to if isinstance(self.gain, hs.Ramp) else self.gain
+
+        def potential(x: np.ndarray) -> np.ndarray:
+            """−H((1 + x)/2) / gain, with H the binary entropy; infinite outside [−1, 1]."""
+            shares = np.stack([1 + x, 1 - x]) / 2
+            terms = shares * np.log(np.maximum(shares, 1e-300))
+            return np.where(np.abs(x) <= 1, terms.sum(axis=0) / gain, np.inf)
+
+        return hs.UnitRule(
+            tanh,
+            (hs.parameter(self.gain),),
+            continuous=True,
+            potential=potential if gain else None,
+            steepness=gain,
+        )
+
+
+def below_exp(chance: float, x: float) -> bool:
+    """Whether chance < exp(−x), for x ≥ 0. Two bounds on exp(−x) settle most cases without it."""
+    if chance * (1 + x * (1 + x * (1 / 2 + x / 6))) >= 1:
+        return False
+    return chance < 1 - x * (1 - x * (1 / 2 - x / 6)) or chance < math.exp(-x)
+
+
+def glauber(field: float, old: float, noise: float, temperature: float) -> float:
+    """The unit goes against its field with odds exp(−2|field|/T)."""
+    favoured = 1.0 if field >= 0 else -1.0
+    if temperature > 0 and below_exp(noise / (1 - noise), 2 * abs(field) / temperature):
+        return -favoured
+    return favoured
+
+
+class Glauber(hs.Units):
+    """Stochastic units that are +1 with probability 1 / (1 + exp(−2 field / T)) (Glauber 1963)."""
+
+    type = "glauber"
+    temperature: hs.Rampable = Field(description="T. At 0 the units follow their fields.")
+
+    def rule(self) -> hs.UnitRule:
+        return hs.UnitRule(glauber, (hs.parameter(self.temperature),), stochastic=True)
+
+
+def metropolis(field: float, old: float, noise: float, temperature: float) -> float:
+    if old == 0:  # An unknown unit has no value to flip.
+        return glauber(field, old, noise, temperature)
+    cost = 2 * old * field
+    if cost <= 0 or (temperature > 0 and below_exp(noise, cost / temperature)):
+        return -old
+    return old
+
+
+class Metropolis(hs.Units):
+    """Stochastic units that flip with probability min(1, exp(−ΔE / T)) (Metropolis et al. 1953)."""
+
+    type = "metropolis"
+    temperature: hs.Rampable = Field(description="T. At 0 no flip may raise the energy.")
+
+    def rule(self) -> hs.UnitRule:
+        return hs.UnitRule(metropolis, (hs.parameter(self.temperature),), stochastic=True)
+
+    def check(self, outline: hs.Outline) -> None:
+        if any(schedule.together for schedule in outline.schedules):
+            raise hs.InputError(
+                "Metropolis weighs one flip at a time, so it has no meaning for units that update "
+                "together. Use `glauber` (Little's model), or another scheduler"
+            )

@@ -1,0 +1,76 @@
+"""Hebb's rule, and weights that are given or drawn instead of learned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+import hopfield_sim as hs
+
+
+@hs.hookimpl
+def register_components(register: Callable[..., None]) -> None:
+    register(Hebb, Matrix, RandomWeights)
+
+
+class Hebb(hs.LearningRule):
+    """wᵢⱼ = scale × Σ ξᵢ ξⱼ, summed over the patterns (Hopfield 1982)."""
+
+    type = "hebb"
+    scale: Literal["units", "patterns"] | Annotated[float, Field(gt=0, lt=1e100)] = Field(
+        "units", description="`units` for 1/N, `patterns` for 1/P, or the factor itself."
+    )
+    diagonal: bool = Field(False, description="Keep each unit's weight on itself.")
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        patterns = lesson.patterns
+        named = {"units": 1 / patterns.size, "patterns": 1 / len(patterns)}
+        scale = named[self.scale] if isinstance(self.scale, str) else self.scale
+        return hs.FactorWeights(patterns.compact, scale=scale, diagonal=self.diagonal)
+
+
+class Matrix(hs.LearningRule):
+    """Weights written out in full. They need no patterns, and need not be symmetric."""
+
+    type = "matrix"
+    values: hs.Numbers = Field(description="Row i holds the weights into unit i.")
+    bias: hs.Numbers | None = Field(None, description="One number for each unit, or for all.")
+
+    @model_validator(mode="after")
+    def _is_a_network(self) -> Self:
+        self._weights()
+        return self
+
+    def own_size(self) -> int:
+        return len(self.values)
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        return self._weights()
+
+    def _weights(self) -> hs.Weights:
+        shared = self.bias is not None and self.bias.ndim == 0
+        bias = np.full(self.values.shape[:1], self.bias) if shared else self.bias
+        return hs.MatrixWeights(self.values, bias=bias)
+
+
+class RandomWeights(hs.LearningRule):
+    """Gaussian weights of variance 1/N, with a zero diagonal. If symmetric, a spin glass."""
+
+    type = "random"
+    size: int | None = Field(None, ge=1, description="N; by default that of the patterns.")
+    symmetric: bool = Field(True, description="Make wᵢⱼ equal wⱼᵢ.")
+
+    def own_size(self) -> int | None:
+        return self.size
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        size = self.size or lesson.patterns.size
+        hs.require_memory(24 * size**2, f"random weights for {size:,} units", power=2)
+        values = lesson.rng.normal(0, size**-0.5, (size, size))
+        if self.symmetric:
+            values = (values + values.T) / 2**0.5
+        np.fill_diagonal(values, 0)
+        return hs.MatrixWeights(values)
