@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
@@ -28,6 +30,15 @@ class Settings(BaseModel):
                     owner = f" for '{cls.type}'" if hasattr(cls, "type") else ""
                     raise InputError(f"unknown key '{key}'{owner}. {suggest(key, known)}", key)
         return value
+
+    def files(self) -> list[Path]:
+        """The files that these settings read."""
+        values = [getattr(self, name) for name in type(self).model_fields]
+        found: list[Path] = []
+        for value in chain.from_iterable(v if isinstance(v, list) else [v] for v in values):
+            if isinstance(value, Settings | Path):
+                found += [value] if isinstance(value, Path) else value.files()
+        return found
 
     def to_data(self) -> Any:
         """These settings as they would be written in a scenario."""
@@ -65,7 +76,9 @@ class Component(Settings):
         if hasattr(cls, "type"):
             return handler(value)  # type: ignore[no-any-return]
         options = {"type": value} if isinstance(value, str) else value
-        known: Mapping[str, Any] = info.context["registry"].of_kind(cls.kind) if info.context else {}
+        known: Mapping[str, Any] = (
+            info.context["registry"].of_kind(cls.kind) if info.context else {}
+        )
         if not isinstance(options, Mapping) or not isinstance(options.get("type"), str):
             listed = ", ".join(known)
             raise InputError(f"write a name, or {{type: name, option: value}}. Names: {listed}")

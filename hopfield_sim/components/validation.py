@@ -21,11 +21,20 @@ def validate(model: type[T], data: Any, registry: Registry, folder: Path | None 
         try:
             return model.model_validate(data, context=context)
         except ValidationError as error:
-            raise _plain(error.errors(include_url=False)[0], data) from None
+            raise _plain(_most_telling(error.errors(include_url=False), data), data) from None
 
 
 def dotted(key: Key) -> str:
     return ".".join(map(str, key))
+
+
+def _most_telling(errors: list[Any], data: Any) -> Any:
+    """The first error. Where an option is a word or a number, that of the side which was meant."""
+    first = errors[0]
+    if first["type"] != "literal_error" or isinstance(first["input"], str):
+        return first
+    key = _without_union_tags(first["loc"], data)
+    return next((e for e in errors[1:2] if _without_union_tags(e["loc"], data) == key), first)
 
 
 def _plain(error: Any, data: Any) -> InputError:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import hopfield_scenarios
 from hopfield_sim.errors import InputError, suggest
+from hopfield_sim.saving import replacing
 
 FOLDER = Path(hopfield_scenarios.__file__).parent
 
@@ -26,3 +27,26 @@ def find(reference: str | Path) -> Path:
         advice = suggest(reference, [*nearby, *known])
         raise InputError(f"there is no file or bundled scenario '{reference}'. {advice}")
     return path
+
+
+def copy(name: str, target: Path) -> Path:
+    """Copy a bundled scenario, and the folder of its name if it has one. Nothing is replaced."""
+    known = bundled()
+    if name not in known:
+        raise InputError(f"there is no bundled scenario '{name}'. {suggest(name, known)}")
+    if target.is_dir() or not target.suffix:
+        target /= f"{name}.yaml"
+    copies = {file: target.parent / file.relative_to(FOLDER) for file in FOLDER.glob(f"{name}/*")}
+    copies = {file: new for file, new in copies.items() if not _same(file, new)}
+    copies[known[name]] = target
+    for new in copies.values():
+        if new.exists():
+            raise InputError(f"{new} exists already; name another place: new {name} FILE")
+    for file, new in copies.items():
+        with replacing(new) as draft:
+            draft.write_bytes(file.read_bytes())
+    return target
+
+
+def _same(file: Path, other: Path) -> bool:
+    return other.is_file() and file.read_bytes() == other.read_bytes()

@@ -36,10 +36,14 @@ class Document:
 
     data: Any
     name: str = "scenario"
-    folder: Path = Path()
+    path: Path | None = None
     tree: yaml.Node | None = None
     origins: dict[Key, str | Key] = field(default_factory=dict)
     """For values set from elsewhere: the option that set them, or their key in the file."""
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else Path()
 
     def with_value(self, key: Key, value: Any, origin: str | Key) -> Document:
         data = _replaced(self.data, key, value, ())
@@ -87,7 +91,7 @@ def read_document(path: Path, name: str) -> Document:
         raise InputError(f"{name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: byte {error.start} is not UTF-8; save it as UTF-8") from None
-    return replace(parse_document(text, name), folder=path.absolute().parent)
+    return replace(parse_document(text, name), path=path.absolute())
 
 
 def parse_document(text: str, name: str) -> Document:

@@ -37,8 +37,19 @@ class Study:
             outline = scenario.outline(
                 network_size(scenario.weights, patterns), patterns, scenario.weights
             )
-            self.trials = scenario.trials or CueMaker(scenario.cue, outline).default_trials
+            cues = CueMaker(scenario.cue, outline)
+            self.trials = scenario.trials or cues.default_trials
             self.size = outline.size
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The scenario's own file, the files that it reads, and the files of its plugins."""
+        modules = self.registry.plugins.values()
+        code = [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
+        return [*filter(None, [self.document.path]), *self.scenario.files(), *code]
+
+    def listen(self, plugin: object) -> None:
+        self.registry = self.registry.extended([plugin])
 
     def patterns(self, network: int) -> Patterns | None:
         source = self.scenario.patterns

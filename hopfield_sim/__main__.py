@@ -1,0 +1,3 @@
+from hopfield_sim.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Views of results: text for people, and files."""

@@ -1,0 +1,60 @@
+"""Plugins that write every event as it happens."""
+
+from __future__ import annotations
+
+from typing import TextIO
+
+import numpy as np
+
+from hopfield_sim.components.hookspecs import hookimpl
+from hopfield_sim.components.kinds import Damage
+from hopfield_sim.kernel.events import Batch, Event
+from hopfield_sim.report.words import describe_event, number
+from hopfield_sim.trial.simulation import Simulation
+
+
+class Trace:
+    """A line of words for each update."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._trials = 0
+
+    @hookimpl
+    def on_trial_start(self, sim: Simulation) -> None:
+        self._stream.write(f"trial {self._trials} starts at energy {number(sim.energy)}\n")
+        self._trials += 1
+
+    @hookimpl
+    def on_updates(self, batch: Batch) -> None:
+        self._stream.write("".join(f"{describe_event(event)}\n" for event in batch))
+
+    @hookimpl
+    def on_damage(self, damage: Damage, sim: Simulation) -> None:
+        self._stream.write(f"{damage.type} at time {sim.time:g}, energy {number(sim.energy)}\n")
+
+
+class EventTable:
+    """A CSV row for each update. Its `trial` counts all the trials of a run, on any network."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._trial = -1
+        stream.write(",".join(Event._fields) + "\n")
+
+    @hookimpl
+    def on_trial_start(self) -> None:
+        self._trial += 1
+
+    @hookimpl
+    def on_updates(self, batch: Batch) -> None:
+        columns = [map(str, batch.step.tolist()), map(repr, batch.time.tolist())]
+        for column in batch.unit, batch.old, batch.new, batch.field, batch.energy:
+            # Values repeat a great deal, and spelling a float is the slow part.
+            values, places = np.unique(column + 0, return_inverse=True)
+            words = np.array([repr(value).removesuffix(".0") for value in values.tolist()], object)
+            columns.append(words[places].tolist())
+        start = f"{self._trial},"
+        self._stream.write(
+            start + f"\n{start}".join(map(",".join, zip(*columns, strict=True))) + "\n"
+        )

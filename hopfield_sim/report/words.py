@@ -1,0 +1,92 @@
+"""Results in plain words."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from hopfield_sim.kernel.events import Event
+from hopfield_sim.trial.results import Trial
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_STOPS = {
+    "fixed-point": "Reached a fixed point",
+    "cycle": "Found a cycle",
+    "limit": "Stopped at the limit",
+    "plugin": "Stopped by a plugin",
+}
+
+
+def printable(text: object) -> str:
+    """A user's text without the control characters that would steer a terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
+
+
+def number(value: float, form: str = ".2f") -> str:
+    """A number with a true minus sign, and never −0."""
+    sign, form = ("+", form[1:]) if form.startswith("+") else ("", form)
+    return format(value, f"{sign}z{form}").replace("-", "−", value < 0)
+
+
+def counted(count: float, thing: str) -> str:
+    amount = f"{count:,.0f}" if count == int(count) else f"{count:,.2f}"
+    return f"{amount} {thing}{'s' * (count != 1)}"
+
+
+def plain(value: Any) -> str:
+    """A value of a result or an option, for a table cell."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {plain(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return f"[{', '.join(map(plain, value))}]"
+    if isinstance(value, float):
+        return number(value, ".6g")
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return printable(value)
+
+
+def level(value: float) -> str:
+    return "0" if value == 0 else number(value, "+.0f" if abs(value) == 1 else "+.3f")
+
+
+def describe_event(event: Event) -> str:
+    change = f"{level(event.old)} → {level(event.new)}"
+    return f"unit {event.unit}: {change}, energy {number(event.energy)}"
+
+
+def describe_stop(trial: Trial) -> str:
+    work = f"{counted(trial.updates, 'update')}, {counted(trial.flips, 'change')}"
+    return f"{_STOPS[trial.stopped]} after {counted(trial.sweeps, 'sweep')} ({work})."
+
+
+def describe_outcome(trial: Trial) -> tuple[str, str]:
+    """A heading of a word or two, and a sentence."""
+    nearest, wrong = printable(trial.nearest), counted(trial.errors or 0, "unit")
+    named = printable(trial.target or trial.nearest)
+    match trial.outcome:
+        case None:
+            return "Finished", "There are no stored patterns to compare the state with."
+        case "unsettled" if trial.period:
+            return "Unsettled", f"The state repeats every {counted(trial.period, 'sweep')}."
+        case "unsettled":
+            sentence = "The units were still moving at the limit."
+        case "faded":
+            sentence = "The activity has died away, and no pattern shows."
+        case "recalled" if trial.errors:
+            sentence = f"The network holds pattern {named}, with {wrong} wrong at the end."
+        case "recalled":
+            sentence = f"The state is exactly pattern {named}."
+        case "wrong-pattern":
+            sentence = f"The network went to pattern {nearest}, not to {named}."
+        case "reversed":
+            sentence = f"The state is the negative of pattern {nearest}."
+        case "mixture":
+            parts = (trial.mixture or {}).items()
+            terms = " ".join(f"{'+' if sign > 0 else '−'} {name}" for name, sign in parts)
+            sentence = f"A spurious state: sign({printable(terms).removeprefix('+ ')})."
+        case "distorted":
+            sentence = f"The state resembles pattern {nearest}, and is {wrong} from {named}."
+        case _:
+            sentence = "A spurious state, far from every stored pattern."
+    return trial.outcome.replace("-", " ").capitalize(), sentence

@@ -1,0 +1,37 @@
+"""Writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hopfield_sim.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Give a path beside `path` to write to, and rename it when that has gone well."""
+    refuse_overwriting(path, inputs)
+    special = path.exists() and not path.is_file()  # A device or a pipe is written, not replaced.
+    target = path if special else path.resolve()
+    draft = target if special else target.with_name(f".{os.getpid()}.{target.name[-100:]}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            if not special:
+                draft.replace(target)
+        finally:
+            if not special:
+                draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is an input of this run; write to another file")
