@@ -43,7 +43,7 @@ class Mixtures:
                     best = np.abs(scores).argmax(axis=1)
                     side = np.where(scores[np.arange(len(best)), best] < 0, -1, 1)
                     parts[rows], factors[rows] = listed[best], listed_factors[best] * side[:, None]
-            for row in np.flatnonzero(same(signs, self._mix(parts, factors)) & ~found):
+            for row in np.flatnonzero(same(signs, self._mix(parts, factors)) & ~found).tolist():
                 found[row] = True
                 yield row, sorted(zip(parts[row].tolist(), factors[row].tolist(), strict=True))
 

@@ -43,7 +43,7 @@ class Judge:
 
     def overlaps(self, states: np.ndarray) -> np.ndarray:
         """m^μ = ξ^μ·s / N, for each state and pattern."""
-        return products(states, self.patterns.compact) / self.patterns.size
+        return np.asarray(products(states, self.patterns.compact) / self.patterns.size)
 
     def measure(self, states: np.ndarray, targets: np.ndarray) -> Measures:
         overlaps = self.overlaps(states)

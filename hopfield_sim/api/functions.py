@@ -38,7 +38,8 @@ def learn(
     elif patterns and names is not None:
         patterns = Patterns(patterns.compact, names, patterns.shape)
     with naming_keys():
-        model = train(validate(LearningRule, rule, registry), patterns, checked_seed(seed), 0)
+        learner = validate(LearningRule, rule, registry)  # type: ignore[type-abstract]
+        model = train(learner, patterns, checked_seed(seed), 0)
     return Network(model, coding, registry)
 
 

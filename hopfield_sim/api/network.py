@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
+from types import ModuleType
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from hopfield_sim.analysis.stability import standings
 from hopfield_sim.api.coding import Coding
-from hopfield_sim.components.registry import Registry
+from hopfield_sim.components.registry import Registry, load_registry
 from hopfield_sim.components.validation import dotted, validate
 from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.kernel.random import checked_seed, trial_keys
@@ -97,7 +98,7 @@ class Network:
         jobs: int = 1,
         **options: Unpack[Options],
     ) -> Trials:
-        """Run from each cue, on `jobs` threads (−1 for all cores). The results do not depend on it."""
+        """Run from each cue, on `jobs` threads (−1 for all cores), which change no result."""
         if not isinstance(jobs, int) or jobs == 0 or jobs < -1:
             raise InputError(f"jobs: expected a number of 1 or more, or -1, but got {jobs!r}")
         runner = self._runner(options)
@@ -108,7 +109,16 @@ class Network:
         return f"<Network of {self.size} units with {len(self.patterns or ())} patterns>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_runners": {}}
+        """Modules cannot be pickled, so the plugins travel as their names."""
+        installed = load_registry().plugins
+        added = [plugin for name, plugin in self._registry.plugins.items() if name not in installed]
+        plugins = [
+            plugin.__name__ if isinstance(plugin, ModuleType) else plugin for plugin in added
+        ]
+        return {"model": self._model, "coding": self._coding, "plugins": plugins}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Network.__init__(self, state["model"], state["coding"], load_registry(state["plugins"]))
 
     def _runner(self, options: Options) -> Runner:
         name = repr(options) if options else ""
@@ -140,7 +150,7 @@ class Network:
             rows = setup.outline.rule.from_signed(rows)
         if names is None:
             targets = _NO_TARGET.repeat(count)
-        elif self.patterns and len(names) == count:
+        elif self.patterns and isinstance(names, Collection) and len(names) == count:
             targets = np.array([self.patterns.index(str(name)) for name in names], np.int64)
         else:
             raise InputError(f"give the name of a stored pattern for each of the {count} cues")

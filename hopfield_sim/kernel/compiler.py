@@ -109,7 +109,7 @@ def _numba_type(layout: Any) -> Any:
         case ("array", dtype, dimensions, writeable):
             return types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=not writeable)
         case ("tuple", fields, *items):
-            named = namedtuple("Arguments", fields) if fields else None  # type: ignore[misc]
+            named = namedtuple("Arguments", fields) if fields else None
             return types.BaseTuple.from_types([_numba_type(item) for item in items], named)
     return types.int64 if layout[-1] == "int" else types.float64
 
@@ -148,7 +148,7 @@ def _invoke_typer(_: Any, routine: Any, index: Any, x: Any, y: Any, z: Any) -> A
 def _as_float_typer(_: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
         if value == types.none:
-            return _DOUBLE(0.0)
+            return _DOUBLE(math.nan)
         return context.cast(builder, given[0], value, types.float64)
 
     return types.float64(value), generate

@@ -8,6 +8,7 @@ end. A change made at any of these points lets a run that had just come to rest 
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
@@ -46,6 +47,9 @@ class Kernel:
         self._subscribers = subscribers
         self._agenda = Agenda()
         self._ended = False
+        # A caller may drop `events()` at any event, so what is left of that step is kept here.
+        self._unread: deque[Event] = deque()
+        self._sweep_ended = False
 
     @property
     def step(self) -> int:
@@ -101,8 +105,15 @@ class Kernel:
         on_update, on_updates, on_sweep_end = self._subscribers
         one_by_one = singly or on_update is not None
         with calling_plugin():
-            until = self._attend()
-            while not self._ended and (first := clock.step) < goal:
+            while True:
+                while self._unread:
+                    yield self._unread.popleft()
+                if on_sweep_end and self._sweep_ended:
+                    self._sweep_ended = False
+                    on_sweep_end(sim=self)
+                until = self._attend()
+                if self._ended or (first := clock.step) >= goal:
+                    return
                 wiring = self._machine.wiring
                 steps = 1 if one_by_one else min(goal - first, wiring.budget)
                 if on_sweep_end:
@@ -120,10 +131,8 @@ class Kernel:
                 if on_updates and done:
                     on_updates(batch=wiring.reader.batch(self.trial, first + 1, done), sim=self)
                 if singly:
-                    yield from events
-                if on_sweep_end and (first + done) // size > first // size:
-                    on_sweep_end(sim=self)
-                until = self._attend()
+                    self._unread.extend(events)
+                self._sweep_ended = (first + done) // size > first // size
 
     def _attend(self) -> float:
         """Do what is due now, and end the run if it has halted. Gives the tick of what is next."""

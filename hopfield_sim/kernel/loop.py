@@ -30,6 +30,7 @@ from hopfield_sim.kernel.random import bits, uniform
 from hopfield_sim.kernel.routine import invoke
 
 SWEEPS_BETWEEN_RESETS = 64
+LONGEST_WAIT = 1e200  # so that no number of waits adds up to infinity
 
 
 def advance(core: Core, queue: Queue, parts: Parts, log: Log, steps: int, until: float) -> int:
@@ -67,14 +68,15 @@ def plan(core: Core, queue: Queue, parts: Parts) -> None:
         field = queue.fields[unit] = invoke(parts.field, unit, 0.0, 0.0, 0.0)
         queue.unstable[unit] = would_move(core, parts, unit, field)
     count = invoke(parts.plan, clock.step, clock.ticks / size, clock.ticks >= clock.calm_from, 0.0)
-    if not 0 <= count <= size:
+    if not 0 <= count <= size or count != int(count):
         clock.halt = BAD_PLAN
         return
     clock.cursor, clock.planned = 0, int(count)
     clock.plans += 1
     strays = False
     for k in range(clock.planned):
-        strays |= (queue.units[k] < 0) | (queue.units[k] >= size) | (not queue.waits[k] >= 0)
+        unit, wait = queue.units[k], queue.waits[k]
+        strays |= (unit < 0) | (unit >= size) | (not wait >= 0) | (wait > LONGEST_WAIT)
     clock.halt = BAD_PLAN if strays else RUNNING if count else ENDED
 
 

@@ -139,7 +139,7 @@ class Machine:
         clock, wiring = self.clock, self.wiring
         if clock.halt == BAD_PLAN:
             complaint = (
-                f"must name units from 0 to {self.size - 1}, with waits of 0 or more, "
+                f"must name units from 0 to {self.size - 1}, with finite waits of 0 or more, "
                 "and return how many it named"
             )
             may_rest = clock.ticks >= clock.calm_from

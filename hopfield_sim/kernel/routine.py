@@ -20,9 +20,7 @@ import numpy as np
 from hopfield_sim.errors import PluginError, blame
 from hopfield_sim.kernel import source
 
-_ENTRY = ctypes.CFUNCTYPE(
-    ctypes.c_double, ctypes.c_int64, ctypes.c_int64, *[ctypes.c_double] * 3
-)
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64, *[ctypes.c_double] * 3)
 _ALIGNMENT = 64
 
 
@@ -34,7 +32,7 @@ class Options(NamedTuple):
 
 
 def invoke(routine: int, index: int, x: float, y: float, z: float) -> float:
-    """Call the routine at that address. It gives NaN if it raised, and 0 if it returns nothing."""
+    """Call the routine at that address. It gives NaN if it raised, or returns nothing."""
     code = ctypes.c_int64.from_address(routine).value
     return float(_ENTRY(code)(routine, index, x, y, z))
 
@@ -149,13 +147,21 @@ def _lay_out(value: Any, words: list[int]) -> tuple[Any, ...]:
 
 
 _compiled: dict[str, Any] = {}  # Keeps the machine code alive.
+_lasting_digest = lru_cache(maxsize=256)(source.digest)
+
+
+def _machine_code(function: object, layout: tuple[Any, ...], options: Options) -> int:
+    if not isinstance(function, FunctionType):
+        raise PluginError(f"only a plain function can be compiled, not {function!r}")
+    # A plugin's helpers and constants may have been redefined since, as happens in a notebook.
+    ours = (function.__module__ or "").partition(".")[0] == "hopfield_sim"
+    digest = _lasting_digest(function) if ours else source.digest(function)
+    return _load(function, digest, layout, options)
 
 
 @lru_cache(maxsize=1024)
-def _machine_code(function: FunctionType, layout: tuple[Any, ...], options: Options) -> int:
-    if not isinstance(function, FunctionType):
-        raise PluginError(f"only a plain function can be compiled, not {function!r}")
-    name = hashlib.sha256(f"{source.digest(function)}{layout}{options}".encode()).hexdigest()[:24]
+def _load(function: FunctionType, digest: str, layout: tuple[Any, ...], options: Options) -> int:
+    name = hashlib.sha256(f"{digest}{layout}{options}".encode()).hexdigest()[:24]
     if name not in _compiled:
         from hopfield_sim.kernel.compiler import compile_routine
 

@@ -47,7 +47,7 @@ class Dynamics(Settings):
     scheduler: Scheduler = named("random-order", "Which unit is updated next.")
     damage: list[Damage] = Field([], description="Changes before or during each trial.")
     monitors: list[Monitor] = Field([], description="Measurements of each trial.")
-    stop: Stop = Field({}, validate_default=True, description="Limits of a run.")  # type: ignore[assignment]
+    stop: Stop = Field({}, validate_default=True, description="Limits of a run.")
     max_wrong: float = Field(
         0.025, ge=0, lt=0.5, description="The share of wrong units that an outcome allows."
     )

@@ -165,10 +165,10 @@ class Simulation(Kernel):
         self._call("on_damage", damage=damage)
 
     def _mark_halves(self) -> None:
-        """Take readings at half the limit and, in case a plugin stops the run, at ¼, ⅛ and so on."""
+        """Take readings at half the limit and, in case the run ends early, at ¼, ⅛ and so on."""
         time = self._clock.limit * self.schedule.pace / self.size / 2
         self.at(time, Simulation._take_mark, observes=True)
-        while self._hooks and (time := time / 2) >= 0.5:
+        while (time := time / 2) >= 0.5:
             self.at(time, Simulation._take_mark, observes=True)
 
     def _take_mark(self) -> None:

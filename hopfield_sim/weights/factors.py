@@ -75,9 +75,9 @@ class FactorWeights(Weights):
 
     def lowest_eigenvalue(self) -> float:
         uniform = self.diagonal or np.ptp(self._products) == 0
-        if self.symmetric and self.scale > 0 and (uniform or self.size > 2048):
-            if self.rank < self.size:  # The product is positive, with eigenvalues of zero.
-                return 0.0 if self.diagonal else -self.scale * float(self._products.max())
+        singular = self.symmetric and self.scale > 0 and self.rank < self.size
+        if singular and (uniform or self.size > 2048):  # The product's lowest eigenvalue is zero.
+            return 0.0 if self.diagonal else -self.scale * float(self._products.max())
         return super().lowest_eigenvalue()
 
     def survey(self, states: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
@@ -129,7 +129,7 @@ class FactorWeights(Weights):
 
 def products(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     """rows @ othersᵀ in float64, without overflow and without copying either whole."""
-    kind = np.float32 if rows.dtype == others.dtype == np.int8 else np.float64
+    kind: Any = np.float32 if rows.dtype == others.dtype == np.int8 else np.float64
     result = np.zeros((len(rows), len(others)))
     for units in blocks(rows.shape[1], len(others)):
         right = others[:, units].astype(kind).T

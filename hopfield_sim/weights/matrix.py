@@ -54,7 +54,7 @@ class MatrixWeights(Weights):
     def dense(self) -> np.ndarray:
         """W as a new array of floats."""
         require_memory(8 * self.size**2, f"the weights of {self.size:,} units as floats", power=2)
-        return np.multiply(self.values, self.scale, dtype=np.float64)
+        return np.asarray(np.multiply(self.values, self.scale, dtype=np.float64))
 
     def matrix(self) -> MatrixWeights:
         return self

@@ -76,7 +76,7 @@ class PatternMonitor(hs.Monitor):
 
 
 class Overlap(PatternMonitor):
-    """Reports the `mean` overlap with the target, or else the nearest `pattern`, over all updates."""
+    """Reports the `mean` overlap of all updates with the target, or else the nearest `pattern`."""
 
     type = "overlap"
     after: float = Field(0, ge=0, description="The time from which it averages.")
@@ -99,7 +99,7 @@ class StabilityWatcher(hs.Watcher):
 
 
 class Stability(PatternMonitor):
-    """Reports which patterns are `stable` at the end, after damage to weights, and their `share`."""
+    """Reports which patterns are `stable` at the end, under damaged weights, and their `share`."""
 
     type = "stability"
 
