@@ -1,0 +1,1 @@
+"""From files to patterns and cues: find them, read them, arrange them, then code them."""

@@ -1,0 +1,87 @@
+"""Deciding which of the numbers in a file mean on, off and unknown."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from hopfield_sim.errors import InputError
+from hopfield_sim.reading.formats import Table
+
+
+def as_memories(table: Table, threshold: float | None) -> np.ndarray:
+    """The values as int8 ±1."""
+    values = table.values
+    _refuse(table, ~np.isfinite(values), "but a stored pattern needs every unit on or off")
+    if threshold is None and values.min() == -1 and values.max() == 1:
+        zeros = values == 0
+        if (zeros | (np.abs(values) == 1)).all():
+            _refuse(
+                table,
+                zeros,
+                "so the values are -1, 0 and 1. Stored patterns hold either ±1 or 0 and 1; "
+                "`threshold: 0.5` would take 0 as off, and `threshold: -0.5` as on",
+            )
+    return np.where(_is_on(table, threshold), np.int8(1), np.int8(-1))
+
+
+def as_cue(table: Table, threshold: float | None, *, continuous: bool) -> np.ndarray:
+    """The values as ±1 and NaN for unknown, or as they are for continuous units."""
+    values = table.values.astype(np.float64)
+    _refuse(table, np.abs(values) >= 1e100, "which is too large for a cue")
+    unknown = np.isnan(values)
+    if unknown.all():
+        return values
+    if table.coding == "numbers" and threshold is None and table.values.dtype != bool:
+        if continuous:
+            return values
+        if (values < 0).any():
+            unknown |= values == 0
+    return np.where(unknown, np.nan, np.where(_is_on(table, threshold), 1.0, -1.0))
+
+
+def _is_on(table: Table, threshold: float | None) -> np.ndarray:
+    """The one place where levels become two states."""
+    if table.coding == "signs":
+        return table.values > 0
+    if table.coding == "numbers":
+        return table.values > (_middle(table) if threshold is None else threshold)
+    if threshold is None:
+        return table.values < (0.5 if table.threshold is None else table.threshold)
+    if not 0 <= threshold <= 255:
+        raise InputError(f"a picture's `threshold` is 0 to 1, or up to 255, not {threshold:g}")
+    return table.values < (threshold / 255 if threshold > 1 else threshold)
+
+
+def _middle(table: Table) -> float:
+    """Zero for signed values, and otherwise the middle of their range."""
+    values = table.values
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if low == high:
+        return 0.5 if 0 <= low <= 1 else 0
+    # A slip such as 11 for 1,1 must not pass for a grey level and move the threshold.
+    ones = np.count_nonzero(values == 1) + np.count_nonzero(values == -1)
+    if ones and (low < -1 or high > 1) and ((values != low) & (values != high)).any():
+        strays = (values < -1) | (values > 1)
+        if (
+            np.count_nonzero(strays) <= ones
+            and (values == np.round(values))[~np.isnan(values)].all()
+        ):
+            _refuse(
+                table,
+                strays,
+                "among values that are otherwise ±1 or 0. Correct it, or give a `threshold` "
+                "if these are grey levels",
+            )
+    return 0 if low < 0 else low / 2 + high / 2
+
+
+def _refuse(table: Table, wrong: np.ndarray, why: str) -> None:
+    if not wrong.any():
+        return
+    first, *within = np.unravel_index(wrong.argmax(), wrong.shape)
+    value = table.values[first, *within]
+    name = f"'{table.names[first]}'" if table.names else f"{first + 1} of {len(wrong)}"
+    axes = ("row", "column") if len(within) == 2 else ("value",)
+    place = ", ".join(f"{axis} {at + 1}" for axis, at in zip(axes, within, strict=True))
+    found = "unknown (NaN or ':')" if np.isnan(value) else f"{value:g}"
+    raise InputError(f"pattern {name}, {place} is {found}, {why}")

@@ -1,0 +1,24 @@
+"""Patterns from users' own files, and the built-in formats."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import hopfield_sim as hs
+from hopfield_plugins.files.arrays import Matlab, NumPy
+from hopfield_plugins.files.pictures import Picture
+from hopfield_plugins.files.text import Text
+
+
+class FilePatterns(hs.PatternSource, hs.FileOptions):
+    """Patterns from a file, a folder or a glob: drawings, tables, lists, pictures or arrays."""
+
+    type = "file"
+
+    def load(self, rng: np.random.Generator) -> hs.Patterns:
+        return self.patterns()
+
+
+@hs.hookimpl
+def register_components(register: Callable[..., None]) -> None:
+    register(FilePatterns, Text, Picture, NumPy, Matlab)

@@ -1,0 +1,61 @@
+"""Splitting lines into cells, and cells into numbers."""
+
+import csv
+import math
+import re
+
+import hopfield_sim as hs
+
+# Cells that are not numbers are marked by values that no number in a file is given.
+WORD = math.inf
+EMPTY = -math.inf
+
+_SEPARATORS = ("\t", ";", "|", ",", " ")
+_NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
+_SPELLED = {"": EMPTY, "true": 1.0, "false": 0.0} | dict.fromkeys(
+    ("nan", "na", "n/a", "#n/a", "null", "none", "?", ":"), math.nan
+)
+
+
+class Numbers(dict[str, float]):
+    """The value of each cell. Files repeat a few spellings, so each is parsed once."""
+
+    def __missing__(self, cell: str) -> float:
+        text = cell.strip().strip("'\"")
+        if _NUMBER.fullmatch(text):
+            value = float(text.replace(",", "."))
+            value = value if abs(value) < 1e38 else WORD
+        else:
+            value = _SPELLED.get(text.lower(), WORD)
+        if len(self) < 100_000:
+            self[cell] = value
+        return value
+
+
+def split(line: str, separator: str) -> list[str]:
+    """The cells of a line, without the empty ones at its end."""
+    line = line.rstrip(" \t;,|")
+    if '"' in line:
+        try:
+            line = line.strip().expandtabs(1) if separator == " " else line
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise hs.InputError(f"the quotes in '{line[:30]}…' are unbalanced ({error})") from None
+    else:
+        cells = line.split(None if separator == " " else separator)
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that yields most numbers and fewest words. A tie goes to decimal commas."""
+    numbers = Numbers()
+    filled = [line for line in lines if line.strip(" \t;,|")]
+    sample = [line[:2000] for line in filled[:: len(filled) // 20 + 1]]
+
+    def score(separator: str) -> int:
+        rows = [[numbers[cell] for cell in split(line, separator)] for line in sample]
+        return sum(max(0, len(row) - row.count(EMPTY) - 2 * row.count(WORD)) for row in rows)
+
+    return max(_SEPARATORS, key=score)

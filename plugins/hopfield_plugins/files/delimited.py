@@ -1,0 +1,157 @@
+"""Tables of numbers, with their titles, headers, labels and empty rows."""
+
+import math
+from array import array
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+import hopfield_sim as hs
+from hopfield_plugins.files.cells import EMPTY, WORD, Numbers, find_separator, split
+from hopfield_plugins.files.labels import counts_up, unit_columns
+
+_COMMENT = ("#", "%", "//")
+
+
+@dataclass(slots=True)
+class Row:
+    number: int
+    values: "array[float]"
+    edges: list[str]
+    """The first three and the last three cells, where labels may be."""
+
+
+def read_table(lines: list[str], wanted: hs.Wanted) -> hs.Table:
+    separator = find_separator(lines)
+    rows = _parse(lines, separator)
+    rows, captions = _part_captions(rows, lines)
+    header = _take_header(rows, captions, lines, separator)
+    width = len(rows[0].values)
+    for row in rows:
+        if len(row.values) != width:
+            raise hs.InputError(
+                f"line {row.number} has {len(row.values)} values, "
+                f"but line {rows[0].number} has {width}"
+            )
+    matrix = np.frombuffer(b"".join([row.values for row in rows]), rows[0].values.typecode)
+    matrix = matrix.reshape(len(rows), width)
+    columns = unit_columns(matrix, header, wanted)
+    units = matrix[:, columns.start : columns.stop]
+    if (wrong := np.isinf(units)).any():
+        at, column = divmod(int(wrong.argmax()), len(columns))
+        cell = split(lines[rows[at].number - 1], separator)[columns[column]].strip()
+        cause = f"'{cell[:30]}' is not a number" if cell else "the cell is empty"
+        raise hs.InputError(f"line {rows[at].number}, column {columns[column] + 1}: {cause}")
+    if len(columns) == 1 and units.max() >= 1000:
+        raise hs.InputError(f"line {rows[0].number} needs separators between its values")
+    names = _labels(rows, matrix, columns)
+    return _in_blocks(units, names, rows, captions, lines)
+
+
+def _parse(lines: list[str], separator: str) -> list[Row]:
+    value_of = Numbers().__getitem__
+    precision = "d" if sum(map(len, lines)) < 2**24 else "f"
+    rows = []
+    count = 0
+    for number, line in enumerate(lines, 1):
+        if cells := split(line, separator):
+            hs.Format.require_room(count := count + len(cells))
+            edges = cells if len(cells) <= 6 else cells[:3] + cells[-3:]
+            rows.append(Row(number, array(precision, list(map(value_of, cells))), edges))
+    return rows
+
+
+def _part_captions(rows: list[Row], lines: list[str]) -> tuple[list[Row], list[Row]]:
+    """Rows of data, and rows of text: titles, headers, names and comments."""
+    counts = [_count_numbers(row) for row in rows]
+    usual = Counter(count for count in counts if count).most_common(1)
+    if not usual:
+        raise hs.InputError("it holds no drawing, table or list of numbers")
+    # In a short file one title could outvote the data, so the fullest row has a say too.
+    full = max(usual[0][0], min(max(counts), 4))
+    data: list[Row] = []
+    captions: list[Row] = []
+    for row, count in zip(rows, counts, strict=True):
+        worded = count < len(row.values) and WORD in row.values[:8]
+        comment = worded and lines[row.number - 1].lstrip().startswith(_COMMENT)
+        is_text = not count or (worded and (2 * count <= full or 2 * count < len(row.values)))
+        (captions if comment or is_text else data).append(row)
+    if not data:
+        raise hs.InputError(f"line {rows[-1].number} is not a row of numbers")
+    for row in captions:
+        like_data = len(row.values) == len(data[0].values) and row.number > data[0].number
+        if like_data and _count_numbers(row) and not row.edges[0].lstrip().startswith(_COMMENT):
+            raise hs.InputError(f"line {row.number} mixes words and numbers")
+    return data, captions
+
+
+def _count_numbers(row: Row) -> int:
+    if len(row.values) > 50:
+        return len(row.values) - int(np.count_nonzero(np.isinf(row.values)))
+    return len(row.values) - row.values.count(WORD) - row.values.count(EMPTY)
+
+
+def _take_header(
+    rows: list[Row], captions: list[Row], lines: list[str], separator: str
+) -> list[str]:
+    """The columns' titles. A line of sizes, or of column numbers, is removed from `rows`."""
+    if len(rows) > 1 and _states_sizes(rows[0], rows[1]):
+        del rows[0]
+    above = [row for row in captions if row.number < rows[0].number]
+    numbers = np.array(rows[0].values)
+    numbers = numbers[np.isfinite(numbers)]
+    if len(rows) > 1 and len(numbers) > 2 and numbers[0] in (0, 1) and counts_up(numbers):
+        above.append(rows.pop(0))
+    width = len(rows[0].values)
+    for row in reversed(above):
+        titles = split(lines[row.number - 1].lstrip("#% "), separator)
+        # R leaves out the title of its row names.
+        unnamed = len(titles) == width - 1 and rows[0].edges[0].strip() != "" and width > 3
+        if len(titles) == width:
+            return titles
+        if unnamed and '"' in lines[rows[0].number - 1]:
+            return ["", *titles]
+    return []
+
+
+def _states_sizes(first: Row, second: Row) -> bool:
+    sizes, width = list(first.values), len(second.values)
+    if len(sizes) > 3 or len(sizes) >= width or max(sizes) < 2:
+        return False
+    products = [math.prod(pair) for pair in pairwise(sizes)]
+    return all(size >= 1 and size.is_integer() for size in sizes) and (
+        len(sizes) == 1 or width in sizes + products
+    )
+
+
+def _labels(rows: list[Row], matrix: np.ndarray, columns: range) -> list[str] | None:
+    """The cells of the best column beside the units: words, or else numbers, or else an index."""
+    aside = [*range(columns.start), *range(columns.stop - matrix.shape[1], 0)]
+    aside = [column for column in aside if (matrix[:, column] != EMPTY).any()]
+    if not aside:
+        return None
+    best = max(aside, key=lambda at: ((matrix[:, at] == WORD).any(), not counts_up(matrix[:, at])))
+    return [row.edges[best].strip() or str(position) for position, row in enumerate(rows)]
+
+
+def _in_blocks(
+    units: np.ndarray,
+    names: list[str] | None,
+    rows: list[Row],
+    captions: list[Row],
+    lines: list[str],
+) -> hs.Table:
+    """Equal blocks that each have a name are grids. Without names they may be."""
+    starts = [0, *(at for at in range(1, len(rows)) if rows[at].number > rows[at - 1].number + 1)]
+    height = len(rows) // len(starts)
+    if len(starts) == 1 or starts != list(range(0, len(rows), height)) or names:
+        return hs.Table(units, names)
+    named = {row.number for row in captions}
+    above = [rows[start].number - 1 for start in starts]
+    titles = [lines[number - 1].strip(' \t,;|:#%"') for number in above if number in named]
+    if len(set(titles)) == len(starts):
+        grids = units if height == 1 else units.reshape(len(starts), height, -1)
+        return hs.Table(grids, titles)
+    return hs.Table(units, maybe_grids=height if height > 1 else None)
