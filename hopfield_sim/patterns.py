@@ -114,7 +114,7 @@ def _signs(given: np.ndarray) -> np.ndarray:
     off = given.size - np.count_nonzero(on)
     if off not in (np.count_nonzero(given == -1), given.size - np.count_nonzero(given)):
         raise InputError(f"patterns hold either ±1 or 0 and 1; these have {_listed(given)}")
-    signs = on.view(np.int8)
+    signs: np.ndarray = on.view(np.int8)
     signs *= 2
     signs -= 1
     return signs

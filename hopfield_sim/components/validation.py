@@ -61,11 +61,8 @@ def _without_union_tags(location: Key, data: Any) -> Key:
     """The part of pydantic's location that leads through `data`."""
     key: list[str | int] = []
     for part in location:
-        if (isinstance(data, dict) and part in data) or (
-            isinstance(data, list | tuple) and isinstance(part, int)
-        ):
+        in_list = isinstance(data, list | tuple) and isinstance(part, int)
+        if in_list or (isinstance(data, dict) and part in data):
             data = data[part]
-        else:
-            continue
-        key.append(part)
+            key.append(part)
     return tuple(key)

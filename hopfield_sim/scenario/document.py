@@ -20,7 +20,7 @@ from hopfield_sim.components.validation import dotted
 from hopfield_sim.errors import InputError, Key
 
 MAX_BYTES = 4 * 2**20
-MAX_VALUES = 2_000_000
+MAX_EXPANDED = 3 * MAX_BYTES  # values and characters, with every alias written out
 MAX_DEPTH = 50
 
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
@@ -71,9 +71,8 @@ class Document:
         for part in key:
             if isinstance(node, yaml.MappingNode):
                 pair = next((pair for pair in node.value if pair[0].value == part), None)
-                if pair is None:
-                    break
-                node, mark = pair[1], pair[0].start_mark
+                if pair:  # Otherwise it is a default, or a list of one written as its item.
+                    node, mark = pair[1], pair[0].start_mark
             elif isinstance(node, yaml.SequenceNode) and part in range(len(node.value)):
                 node = node.value[part]
                 mark = node.start_mark
@@ -115,7 +114,8 @@ class _Composer(yaml.BaseLoader):
         self.depth += 1
         if self.depth > MAX_DEPTH:
             problem = f"a scenario may be nested {MAX_DEPTH} deep"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            mark = self.peek_event().start_mark  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node
@@ -127,13 +127,22 @@ class _Composer(yaml.BaseLoader):
 class _Walk:
     def __init__(self, name: str, text: str) -> None:
         self._name, self._lines = name, text.split("\n")
-        self._values = self._characters = 0
+        self._size = 0
+        self._done: dict[yaml.Node, tuple[Any, int]] = {}
 
     def value(self, node: yaml.Node, depth: int) -> Any:
-        self._values += 1
-        self._characters += len(node.value)
-        if self._values > MAX_VALUES or self._characters > 4 * MAX_BYTES or depth > MAX_DEPTH:
+        """An alias shares its anchor's value, and counts towards the size in full."""
+        if node in self._done:
+            self._size += self._done[node][1]
+        elif depth <= MAX_DEPTH:
+            before = self._size
+            self._size += 1 + len(node.value)
+            self._done[node] = self._convert(node, depth), self._size - before
+        if self._size > MAX_EXPANDED or depth > MAX_DEPTH:
             raise self._error(node, "aliases expand this scenario beyond any real use")
+        return self._done[node][0]
+
+    def _convert(self, node: yaml.Node, depth: int) -> Any:
         if node.tag not in ("", "tag:yaml.org,2002:str"):
             raise self._error(node, f"a scenario is plain data, and takes no tag ({node.tag})")
         if isinstance(node, yaml.SequenceNode):

@@ -25,7 +25,7 @@ class Scenario(Dynamics):
     )
     patterns: PatternSource | None = Field(None, description="The patterns to store.")
     weights: LearningRule = named("hebb", "How the weights are made.")
-    cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")  # type: ignore[assignment]
+    cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")
     networks: int = Field(
         1, ge=1, le=10**6, description="Independent draws of random patterns and weights."
     )

@@ -24,7 +24,8 @@ class Builtin(hs.PatternSource):
     name: Literal["haykin-digits", "mackay-letters"] = Field(description="Which set.")
 
     def load(self, rng: np.random.Generator) -> hs.Patterns:
-        return hs.FileOptions(path=Path(__file__).with_name(f"{self.name}.txt")).patterns()
+        path = Path(__file__).with_name(f"{self.name}.txt")
+        return hs.FileOptions.model_validate({"path": path}).patterns()
 
 
 class Inline(hs.PatternSource):
