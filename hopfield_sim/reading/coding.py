@@ -80,7 +80,7 @@ def _refuse(table: Table, wrong: np.ndarray, why: str) -> None:
         return
     first, *within = np.unravel_index(wrong.argmax(), wrong.shape)
     value = table.values[first, *within]
-    name = f"'{table.names[first]}'" if table.names else f"{first + 1} of {len(wrong)}"
+    name = f"'{table.names[int(first)]}'" if table.names else f"{first + 1} of {len(wrong)}"
     axes = ("row", "column") if len(within) == 2 else ("value",)
     place = ", ".join(f"{axis} {at + 1}" for axis, at in zip(axes, within, strict=True))
     found = "unknown (NaN or ':')" if np.isnan(value) else f"{value:g}"

@@ -60,7 +60,7 @@ class Legend:
         meaning = np.full(ord(max(padded, default=" ")) + 1, -1.0)
         for mark in set(padded):
             meaning[ord(mark)] = np.nan if mark in _UNKNOWN else 1 if mark in self._ink else -1
-        return meaning[codes]
+        return np.asarray(meaning[codes])
 
 
 def read_drawing(text: str) -> np.ndarray:

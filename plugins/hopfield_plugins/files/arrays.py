@@ -12,10 +12,12 @@ from typing import IO, Any
 import numpy as np
 
 import hopfield_sim as hs
+from hopfield_plugins.files.matfile import check_elements
 
 MAX_ARRAYS = 10_000
-MAX_UNPACKED_BYTES = 2**31
+MAX_UNPACKED_BYTES = 2**30
 
+_NESTED = ("struct", "object", "cell", "function", "opaque", "unknown")
 _LABELS = ("names", "labels", "label", "y", "target", "targets")
 
 
@@ -42,12 +44,18 @@ class Matlab(hs.Format):
         from scipy import io, sparse
 
         with _decoding("MATLAB"), path.open("rb") as stream:
-            if io.matlab.matfile_version(stream)[0] == 2:
+            version = io.matlab.matfile_version(stream)[0]
+            if version == 2:
                 raise hs.InputError("version 7.3 cannot be read. Use save(..., '-v7')")
+            if version == 1:
+                check_elements(path.read_bytes(), MAX_UNPACKED_BYTES)
             listed = io.whosmat(stream)
             self.require_room(sum(math.prod(shape) for _, shape, _ in listed))
-            plain = [name for name, _, kind in listed if kind not in ("struct", "object", "cell")]
+            plain = [name for name, _, kind in listed if kind not in _NESTED]
             loaded = io.loadmat(stream, variable_names=plain)
+            for matrix in filter(sparse.issparse, loaded.values()):
+                if matrix.format == "csc":
+                    matrix.check_format()
             arrays = {
                 name: loaded[name].toarray() if sparse.issparse(loaded[name]) else loaded[name]
                 for name in plain

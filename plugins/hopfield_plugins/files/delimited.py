@@ -1,6 +1,7 @@
 """Tables of numbers, with their titles, headers, labels and empty rows."""
 
 import math
+import re
 from array import array
 from collections import Counter
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import hopfield_sim as hs
 from hopfield_plugins.files.cells import EMPTY, WORD, Numbers, find_separator, split
 from hopfield_plugins.files.labels import counts_up, unit_columns
 
-_COMMENT = ("#", "%", "//")
+_COMMENT = re.compile(r"\s*(%|//|#(?![A-Z/0]+[!?]|N/A))")  # #DIV/0! is a cell, not a comment.
 
 
 @dataclass(slots=True)
@@ -75,14 +76,14 @@ def _part_captions(rows: list[Row], lines: list[str]) -> tuple[list[Row], list[R
     captions: list[Row] = []
     for row, count in zip(rows, counts, strict=True):
         worded = count < len(row.values) and WORD in row.values[:8]
-        comment = worded and lines[row.number - 1].lstrip().startswith(_COMMENT)
+        comment = worded and _COMMENT.match(lines[row.number - 1])
         is_text = not count or (worded and (2 * count <= full or 2 * count < len(row.values)))
         (captions if comment or is_text else data).append(row)
     if not data:
         raise hs.InputError(f"line {rows[-1].number} is not a row of numbers")
     for row in captions:
         like_data = len(row.values) == len(data[0].values) and row.number > data[0].number
-        if like_data and _count_numbers(row) and not row.edges[0].lstrip().startswith(_COMMENT):
+        if like_data and _count_numbers(row) and not _COMMENT.match(row.edges[0]):
             raise hs.InputError(f"line {row.number} mixes words and numbers")
     return data, captions
 
@@ -105,14 +106,17 @@ def _take_header(
     if len(rows) > 1 and len(numbers) > 2 and numbers[0] in (0, 1) and counts_up(numbers):
         above.append(rows.pop(0))
     width = len(rows[0].values)
-    for row in reversed(above):
-        titles = split(lines[row.number - 1].lstrip("#% "), separator)
-        # R leaves out the title of its row names.
-        unnamed = len(titles) == width - 1 and rows[0].edges[0].strip() != "" and width > 3
-        if len(titles) == width:
-            return titles
-        if unnamed and '"' in lines[rows[0].number - 1]:
-            return ["", *titles]
+    candidates = [split(lines[row.number - 1].lstrip("#% "), separator) for row in above]
+    if fitting := [titles for titles in reversed(candidates) if len(titles) == width]:
+        return max(fitting, key=lambda titles: len(set(titles)))  # A row of units repeats itself.
+    titles = candidates[-1] if candidates else []
+    if len(titles) == width - 1 > 2 and '"' in lines[rows[0].number - 1]:
+        return ["", *titles]  # R leaves out the title of its row names.
+    if len(titles) > width and all(re.search(r"\d", title) for title in titles[1:]):
+        raise hs.InputError(
+            f"line {rows[0].number} has {width} values, "
+            f"but the header on line {above[-1].number} has {len(titles)} titles"
+        )
     return []
 
 
@@ -127,12 +131,16 @@ def _states_sizes(first: Row, second: Row) -> bool:
 
 
 def _labels(rows: list[Row], matrix: np.ndarray, columns: range) -> list[str] | None:
-    """The cells of the best column beside the units: words, or else numbers, or else an index."""
+    """The cells of the best column beside the units: one that varies, and is no mere index."""
     aside = [*range(columns.start), *range(columns.stop - matrix.shape[1], 0)]
     aside = [column for column in aside if (matrix[:, column] != EMPTY).any()]
     if not aside:
         return None
-    best = max(aside, key=lambda at: ((matrix[:, at] == WORD).any(), not counts_up(matrix[:, at])))
+
+    def merit(at: int) -> tuple[bool, bool]:
+        return len({row.edges[at] for row in rows}) > 1, not counts_up(matrix[:, at])
+
+    best = max(aside, key=merit)
     return [row.edges[best].strip() or str(position) for position, row in enumerate(rows)]
 
 

@@ -41,7 +41,7 @@ class Picture(hs.Format):
 
 def _decode(path: Path) -> list[Image]:
     """Every frame, upright."""
-    from PIL import Image, ImageOps, ImageSequence
+    from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
     frames: list[Image.Image] = []
     pixels = 0
@@ -63,7 +63,7 @@ def _decode(path: Path) -> list[Image]:
         raise
     except Image.DecompressionBombError:
         raise hs.InputError(f"it has more than the limit of {MAX_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise hs.InputError(f"it is not a picture in any of {', '.join(_DECODERS)}") from None
     except Exception as error:  # Decoders raise errors of many types for a damaged file.
         raise hs.InputError(f"the picture is damaged or cut short ({error})") from None
