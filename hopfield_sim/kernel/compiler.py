@@ -79,6 +79,8 @@ def _jit(value: Any, names: list[str], flags: dict[str, Any], done: dict[Any, An
         reached = {name: scope[name] for name in names if name in scope}
         cells = tuple(CellType() for _ in value.__closure__ or ())
         copy = FunctionType(value.__code__, scope, value.__name__, value.__defaults__, cells)
+        # Loading from the cache imports the function's module, and a plugin's may be gone by then.
+        copy.__module__, copy.__qualname__ = __name__, f"{copy.__name__}_{source.digest(value)[:8]}"
         done[visit] = numba.njit(**flags)(copy)
         for cell, original in zip(cells, value.__closure__ or (), strict=True):
             cell.cell_contents = _jit(original.cell_contents, names, flags, done)

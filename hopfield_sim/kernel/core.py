@@ -93,7 +93,8 @@ class Kernel:
 
     def advance(self, updates: float = math.inf) -> None:
         """Do that many updates, or all that remain. A synchronous step is never split."""
-        for _ in self._run(self.step + updates, singly=False):
+        goal = self.step + (math.ceil(updates) if math.isfinite(updates) else updates)
+        for _ in self._run(goal, singly=False):
             pass
 
     def events(self) -> Iterator[Event]:

@@ -30,6 +30,7 @@ from hopfield_sim.kernel.random import bits, uniform
 from hopfield_sim.kernel.routine import invoke
 
 SWEEPS_BETWEEN_RESETS = 64
+LARGE_MOVE = 16.0  # from a cue far out of range; it leaves its rounding error in cached fields
 LONGEST_WAIT = 1e200  # so that no number of waits adds up to infinity
 
 
@@ -188,8 +189,9 @@ def review(core: Core, queue: Queue, parts: Parts) -> None:
                 clock.halt = FIXED_POINT
         elif parts.repeats:
             find_cycle(core, queue, parts)
-    clock.window, clock.window_ticks, clock.moved = clock.step, clock.ticks, 0.0
     stale = clock.flips - clock.flips_at_reset > SWEEPS_BETWEEN_RESETS * core.state.size
+    stale |= clock.moved > LARGE_MOVE
+    clock.window, clock.window_ticks, clock.moved = clock.step, clock.ticks, 0.0
     if stale and not parts.exact:
         invoke(parts.reset, 0, 0.0, 0.0, 0.0)
         clock.flips_at_reset = clock.flips

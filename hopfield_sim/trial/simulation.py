@@ -97,7 +97,11 @@ class Simulation(Kernel):
     def freeze(self, units: Any, values: Any = None) -> None:
         """Hold some units for the rest of the trial: at `values`, or where they are. 0 is dead."""
         state = np.where(self.unknown, np.nan, self.state)
-        held = self.state[units] if values is None else values
+        try:
+            present = self.state[units]
+        except IndexError as error:
+            raise InputError(f"units count from 0 to {self.size - 1}: {error}") from None
+        held = present if values is None else values
         state[units] = self._checked(held, np.size(held))
         self._machine.core.frozen[units] = True
         self._place(state)

@@ -1,5 +1,6 @@
 """A third party's plain functions in the compiled loop."""
 
+import subprocess
 import sys
 from types import ModuleType
 
@@ -123,3 +124,34 @@ def test_an_edit_to_what_a_rule_uses_never_runs_stale_code(net, monkeypatch, edi
     if reloaded:
         exec(text, vars(rule))
     assert level() == 0.5
+
+
+PLUGIN_FILE = """
+import hopfield_sim as hs
+
+def update(field, old, noise):
+    return {level}
+
+class Level(hs.Units):
+    type = "level"
+
+    def rule(self):
+        return hs.UnitRule(update, continuous=True)
+
+@hs.hookimpl
+def register_components(register):
+    register(Level)
+
+# {remark}
+"""
+
+
+def test_an_edited_plugin_file_runs_as_written_in_the_next_process(tmp_path):
+    path = tmp_path / "level.py"
+    script = (
+        "import sys, hopfield_sim as hs;"
+        "print(hs.learn([[1]]).recall([1], units='level', plugins=sys.argv[1:]).state[0])"
+    )
+    for level, remark in (0.25, "first"), (0.25, "only this has changed"), (0.5, "first"):
+        path.write_text(PLUGIN_FILE.format(level=level, remark=remark))
+        assert float(subprocess.check_output([sys.executable, "-c", script, path])) == level

@@ -92,6 +92,24 @@ def test_a_change_by_a_subscriber_lasts_for_its_trial_alone(net):
     assert trials[1].flips == 6
 
 
+def test_a_part_of_an_update_counts_as_a_whole_one(net):
+    sim = net.simulate(CUE, seed=0)
+    sim.advance(2.5)
+    assert sim.step == 3
+
+
+def test_changes_that_do_not_fit_the_network_are_refused(net):
+    sim = net.simulate(CUE, seed=0)
+    for change, value in (sim.freeze, [40]), (sim.set_state, CUE[1:]), (sim.set_state, CUE / 2):
+        with pytest.raises(hs.InputError):
+            change(value)
+
+
+def test_a_cue_far_out_of_range_leaves_no_error_behind(net):
+    trial = net.recall(CUE * 1e30, units={"type": "tanh", "gain": 3}, seed=0)
+    assert trial.energy == pytest.approx(net.energy(trial.state), abs=1e-9)
+
+
 def test_hooks_come_in_order(net):
     calls = []
     names = ["on_trial_start", "on_damage", "on_sweep_end", "on_trial_end"]
