@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench
 
 run: .venv/installed
-	$(BIN)/hopfield-sim run haykin-digits
+	$(BIN)/hopfield-sim tui haykin-digits
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto

@@ -44,6 +44,7 @@ from .reading.formats import Table as Table
 from .reading.formats import Wanted as Wanted
 from .scenario.pictures import Picture as Picture
 from .scenario.pictures import as_array as as_array
+from .trial.archive import read_network as read_network
 from .trial.results import Trial as Trial
 from .trial.results import Trials as Trials
 from .trial.simulation import Simulation as Simulation

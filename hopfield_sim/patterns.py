@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -39,6 +39,8 @@ class Patterns:
         if np.prod(self.shape) != self.size:
             drawn = " × ".join(map(str, self.shape))
             raise InputError(f"the shape {drawn} does not fit patterns of {self.size} units")
+        if not isinstance(names, Iterable | None):
+            raise InputError(f"names: expected one for each pattern, but got {names!r}")
         self.names = tuple(map(str, range(len(given)) if names is None else names))
         if len(self.names) != len(given):
             raise InputError(f"there are {len(self.names)} names for {len(given)} patterns")
@@ -62,6 +64,15 @@ class Patterns:
 
     def select(self, names: Sequence[str]) -> Patterns:
         return Patterns(self.compact[[self.index(name) for name in names]], names, self.shape)
+
+    def joined(self, more: Patterns) -> Patterns:
+        if more.size != self.size or (
+            len(more.shape) == len(self.shape) and more.shape != self.shape
+        ):
+            raise InputError(f"the new patterns have the shape {more.shape}, not {self.shape}")
+        return Patterns(
+            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape
+        )
 
     def __len__(self) -> int:
         return len(self.compact)

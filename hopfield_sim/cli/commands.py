@@ -3,17 +3,27 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from hopfield_sim.cli.terminal import EXPECT_FAILED, command, complain, console, print_json
+from hopfield_sim.cli.terminal import (
+    EXPECT_FAILED,
+    command,
+    complain,
+    console,
+    has_terminal,
+    leave_at_once,
+    print_json,
+)
+
+if TYPE_CHECKING:
+    from hopfield_sim.experiment.results import Results
 
 app = typer.Typer(
     help="An event-driven simulator of Hopfield networks. Try: hopfield-sim run haykin-digits",
     pretty_exceptions_enable=False,
-    no_args_is_help=True,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -57,16 +67,55 @@ def run(
                 draft = files.enter_context(replacing(events, study.inputs))
                 study.listen(EventTable(files.enter_context(draft.open("w", encoding="utf-8"))))
             results = run_study(study, states=states)
-        if json:
-            print_json(results.to_dict())
-        else:
-            from hopfield_sim.report.text import report
+        _show(results, json=json)
 
-            screen = console()
-            screen.print(report(results, screen.width))
+
+def _show(results: "Results", *, json: bool = False) -> None:
+    if json:
+        print_json(results.to_dict())
+    else:
+        from hopfield_sim.report.text import report
+
+        screen = console()
+        screen.print(report(results, screen.width))
+    sys.stdout.flush()
     for failure in results.failures:
-        complain(f"{scenario}: {failure}")
-    raise typer.Exit(EXPECT_FAILED if results.failures else 0)
+        complain(f"{results.study.document.name}: {failure}")
+    if results.failures:
+        raise typer.Exit(EXPECT_FAILED)
+
+
+@app.callback(invoke_without_command=True)
+def gallery(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        tui()
+
+
+@app.command()
+def tui(
+    scenario: Annotated[
+        str | None, Argument(metavar="[SCENARIO]", help="Left out, the gallery opens.")
+    ] = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    plugins: Plugins = None,
+) -> None:
+    """Watch, rewind and damage a running network. With no terminal, print the report."""
+    with command():
+        from hopfield_sim.scenario.bundled import FIRST
+        from hopfield_sim.scenario.study import load_study
+
+        study = load_study(
+            scenario or FIRST, settings=settings or (), seed=seed, plugins=plugins or ()
+        )
+        if not has_terminal():
+            from hopfield_sim.experiment.run import run_study
+
+            _show(run_study(study))
+            return
+    from hopfield_sim.tui.app import HopfieldApp
+
+    leave_at_once(HopfieldApp(study if scenario else None, plugins or ()).serve())
 
 
 @app.command()

@@ -61,6 +61,17 @@ def command() -> Iterator[None]:
         log.removeHandler(notices)
 
 
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def leave_at_once(status: int) -> None:
+    """Exit without waiting for threads that are still compiling or training."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 def complain(message: str) -> None:
     from hopfield_sim.report.words import printable
 

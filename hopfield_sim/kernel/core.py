@@ -36,7 +36,7 @@ class Subscribers(NamedTuple):
 class Kernel:
     """One run, from its cue to a stated reason for stopping."""
 
-    def __init__(self, machine: Machine, subscribers: Subscribers, trial: int) -> None:
+    def __init__(self, machine: Machine, trial: int) -> None:
         self.trial = trial
         self.size = machine.size
         self.state = constant(machine.core.state)
@@ -44,7 +44,7 @@ class Kernel:
         self.unknown = constant(machine.core.unknown)
         self.frozen = constant(machine.core.frozen)
         self._machine, self._clock = machine, machine.clock
-        self._subscribers = subscribers
+        self._subscribers = Subscribers()
         self._agenda = Agenda()
         self._ended = False
         # A caller may drop `events()` at any event, so what is left of that step is kept here.

@@ -42,6 +42,13 @@ class Batch:
     def step(self) -> np.ndarray:
         return constant(np.arange(self._first_step, self._first_step + len(self)))
 
+    def tail(self, length: int) -> Batch:
+        """The last `length` events."""
+        skipped = max(len(self) - length, 0)
+        columns = self.unit, self.time, self.old, self.new, self.field, self.energy
+        log = Log._make(column[skipped:] for column in columns)
+        return Batch(self._trial, self._first_step + skipped, log, length)
+
     def __len__(self) -> int:
         return len(self.unit)
 

@@ -42,6 +42,7 @@ class Clock(ctypes.Structure):
         ("reviews", ctypes.c_int64),  # states kept by the search for cycles
         ("flips_at_reset", ctypes.c_int64),
         ("bad_field", ctypes.c_double),  # the call in which a unit rule failed
+        ("bad_unit", ctypes.c_int64),
         ("bad_old", ctypes.c_double),
         ("bad_new", ctypes.c_double),
     )

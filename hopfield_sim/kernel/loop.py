@@ -108,9 +108,10 @@ def update(
             new = invoke(parts.rule, 0, field, old, 0.5)
         if core.frozen[unit]:
             new = old
-        elif new != old or core.unknown[unit]:
-            if not (abs(new) < np.inf if parts.continuous else new in (parts.off, parts.on)):
-                clock.halt = BAD_VALUE
+        elif new != old or core.unknown[unit] or field != field:
+            valid = abs(new) < np.inf if parts.continuous else new in (parts.off, parts.on)
+            if not valid or field != field:
+                clock.halt, clock.bad_unit = BAD_VALUE, unit
                 clock.bad_field, clock.bad_old, clock.bad_new = field, old, new
                 break
             clock.moved = max(clock.moved, abs(new - old))

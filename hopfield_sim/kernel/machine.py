@@ -37,6 +37,13 @@ class Image(NamedTuple):
     sweeps_at_zero: float
     buffers: tuple[np.ndarray, ...]
 
+    def bytes_beyond(self, earlier: Image) -> int:
+        """About how much memory this holds that `earlier` does not."""
+        source = self.wiring.source
+        shared = source.store is earlier.wiring.source.store
+        weights = 0 if shared else source.cost * len(source.store.diagonal)
+        return weights + sum(buffer.nbytes for buffer in self.buffers)
+
 
 class Machine:
     """Runs trials of one network, one after another."""
@@ -146,6 +153,8 @@ class Machine:
             raise wiring.order.plan.explain(
                 complaint, clock.step, clock.ticks / self.size, may_rest
             )
+        if clock.halt > BAD_PLAN and math.isnan(clock.bad_field):
+            raise wiring.source.field.explain("gave a field that is not a number", clock.bad_unit)
         if clock.halt > BAD_PLAN:
             rule = wiring.rule
             allowed = "a finite number" if rule.continuous else "{:g} or {:g}".format(*rule.levels)

@@ -22,15 +22,19 @@ def printable(text: object) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
 
 
+def one_line(text: object) -> str:
+    return " ".join(printable(text).split())
+
+
 def number(value: float, form: str = ".2f") -> str:
     """A number with a true minus sign, and never −0."""
     sign, form = ("+", form[1:]) if form.startswith("+") else ("", form)
-    return format(value, f"{sign}z{form}").replace("-", "−", value < 0)
+    return format(value, f"{sign}z{form}").replace("-", "−", int(value < 0))
 
 
 def counted(count: float, thing: str) -> str:
     amount = f"{count:,.0f}" if count == int(count) else f"{count:,.2f}"
-    return f"{amount} {thing}{'s' * (count != 1)}"
+    return f"{amount} {thing}{'' if count == 1 else 's'}"
 
 
 def plain(value: Any) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import hopfield_scenarios
@@ -9,10 +11,22 @@ from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.saving import replacing
 
 FOLDER = Path(hopfield_scenarios.__file__).parent
+FIRST = "haykin-digits"
+_SCENARIO_KEY = re.compile(rb"^\W*(patterns|weights)\W*:", re.MULTILINE)
 
 
 def bundled() -> dict[str, Path]:
     return dict(sorted((path.stem, path) for path in FOLDER.glob("*.yaml")))
+
+
+def nearby(folder: Path) -> list[Path]:
+    """The YAML files in a folder that look like scenarios."""
+    found = []
+    for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
+        with suppress(OSError), path.open("rb") as stream:
+            if _SCENARIO_KEY.search(stream.read(2**16)):
+                found.append(path)
+    return found
 
 
 def find(reference: str | Path) -> Path:

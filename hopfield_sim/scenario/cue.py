@@ -48,6 +48,11 @@ class Cue(Settings):
             raise InputError("give `flip` or `flip_count`, not both", "flip_count")
         return self
 
+    def starting_from(self, pattern: str | None) -> Cue:
+        """The same treatment of another start."""
+        blank = {name: Cue.model_fields[name].default for name in (*_STARTS, "target")}
+        return self.model_copy(update=blank | {"pattern": pattern})
+
     @property
     def starts_given(self) -> list[str]:
         values = ((name, getattr(self, name)) for name in _STARTS)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,8 @@ Source = str | Path | Mapping[str, Any]
 class Study:
     """A valid scenario with its seed and plugins. Nothing is trained until it is asked for."""
 
-    def __init__(self, document: Document, registry: Registry) -> None:
+    def __init__(self, document: Document, registry: Registry, load: Callable[..., Study]) -> None:
+        self._load = load
         self.document, self.registry = document, registry
         self._shared: Patterns | None = None
         with document.locating():
@@ -47,6 +49,11 @@ class Study:
         modules = self.registry.plugins.values()
         code = [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
         return [*filter(None, [self.document.path]), *self.scenario.files(), *code]
+
+    def reloaded(self) -> Study:
+        """Read the files again. A seed that was drawn is kept, unless they now give one."""
+        study = self._load()
+        return study if study.scenario.seed is not None else self._load(seed=self.seed)
 
     def listen(self, plugin: object) -> None:
         self.registry = self.registry.extended([plugin])
@@ -105,7 +112,8 @@ def load_study(
             document = document.with_value(split_key(path), value, origin)
         except InputError as error:
             raise InputError(f"{origin}: {error}") from None
-    return Study(document, load_registry(plugins))
+    again = partial(load_study, source, settings=settings, seed=seed, plugins=plugins)
+    return Study(document, load_registry(plugins), again)
 
 
 def _changes(settings: Iterable[str] | Mapping[str, Any]) -> Iterable[tuple[str, Any, str]]:

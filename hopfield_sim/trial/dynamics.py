@@ -9,6 +9,8 @@ from pydantic import Field, field_validator
 
 from hopfield_sim.components.base import Component, Settings
 from hopfield_sim.components.kinds import Damage, LearningRule, Monitor, Outline, Scheduler, Units
+from hopfield_sim.components.registry import Registry
+from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, Key, calling_plugin
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.weights import Weights
@@ -67,6 +69,10 @@ class Dynamics(Settings):
             if name in names[:position]:
                 raise InputError(f"the monitor '{name}' is listed twice", position)
         return monitors
+
+    def changed(self, registry: Registry, **changes: Any) -> Dynamics:
+        settings = {name: getattr(self, name) for name in Dynamics.model_fields}
+        return validate(Dynamics, settings | changes, registry)
 
     def outline(
         self, size: int, patterns: Patterns | None, weights: LearningRule | None

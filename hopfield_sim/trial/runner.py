@@ -49,8 +49,7 @@ class Runner:
             parts = []
             for row in range(len(starts.cues)):
                 simulation = Simulation(station, starts.part(row, row + 1))
-                simulation.advance()
-                parts.append(simulation.ending)
+                parts.append(simulation.run().trials.endings)
             endings = Endings.join(parts)
         else:
             states = np.empty(starts.cues.shape, setup.state_type)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from hopfield_sim.components.registry import Registry, hook_manager
 from hopfield_sim.errors import calling_plugin
 from hopfield_sim.kernel.machine import Limits, Machine
 from hopfield_sim.trial.dynamics import Dynamics, Model
+
+Hooks = dict[str, Callable[..., Any]]
 
 
 class Setup:
@@ -43,7 +45,7 @@ class Setup:
 class Station:
     """A machine with its own monitors and hooks. It runs one trial at a time."""
 
-    def __init__(self, setup: Setup, sweeps: float) -> None:
+    def __init__(self, setup: Setup, sweeps: float, observers: Iterable[object] = ()) -> None:
         self.setup = setup
         with calling_plugin("weights"):
             self.store = setup.model.weights.store(continuous=setup.continuous, sweeps=sweeps)
@@ -51,11 +53,19 @@ class Station:
         self.machine = Machine(self.store, outline.rule, outline.schedule, setup.limits)
         with calling_plugin():
             self.watchers = {monitor.type: monitor.watcher() for monitor in setup.dynamics.monitors}
-        self.hooks: dict[str, Callable[..., Any]] = {}
-        """The hooks that somebody implements."""
-        if listeners := [*self.watchers.values(), *setup.registry.listeners]:
-            callers = vars(hook_manager(listeners).hook)
-            self.hooks = {name: hook for name, hook in callers.items() if hook.get_hookimpls()}
+        self.observers = [*self.watchers.values(), *observers]
+        """They only look, and keep what they see in their attributes, which snapshots copy."""
+        self.hooks = _hooks([*self.observers, *setup.registry.listeners])
+
+    @cached_property
+    def observer_hooks(self) -> Hooks:
+        return _hooks(self.observers)
+
+
+def _hooks(listeners: list[object]) -> Hooks:
+    """The hooks that somebody implements."""
+    callers = vars(hook_manager(listeners).hook) if listeners else {}
+    return {name: hook for name, hook in callers.items() if hook.get_hookimpls()}
 
 
 def is_continuous(outline: Outline) -> bool:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hopfield_sim.analysis.stability import standings
 from hopfield_sim.components.kinds import Damage
-from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, calling_plugin
+from hopfield_sim.kernel.agenda import Agenda, Item
 from hopfield_sim.kernel.contracts import Schedule, UnitRule
 from hopfield_sim.kernel.core import Kernel, Subscribers
+from hopfield_sim.kernel.machine import Image
 from hopfield_sim.kernel.random import Purpose, generator
-from hopfield_sim.patterns import as_numbers
-from hopfield_sim.trial.dynamics import Dynamics
+from hopfield_sim.patterns import Patterns, as_numbers
+from hopfield_sim.trial.dynamics import Model
 from hopfield_sim.trial.results import Endings, Starts, Trial, Trials
-from hopfield_sim.trial.setup import Setup, Station
+from hopfield_sim.trial.setup import Hooks, Setup, Station
 from hopfield_sim.weights import Weights
 
 
@@ -31,22 +34,38 @@ class _Mark:
     earlier: _Mark | None
 
 
+class Snapshot(NamedTuple):
+    machine: Image
+    agenda: tuple[Item, ...]
+    own: dict[str, Any]
+    observers: list[dict[str, Any]]
+
+
+_REMEMBERED = ("setup", "weights", "target", "_result", "_mark", "_inflicted", "_ended")
+
+
+def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
+    """Attributes with their own containers, so that appending to one does not reach the copy."""
+    containers = list, dict, set, np.ndarray
+    return {k: v.copy() if isinstance(v, containers) else v for k, v in attributes.items()}
+
+
 class Simulation(Kernel):
     """A trial in progress. Read it at any time; change it through its methods."""
 
     def __init__(self, station: Station, start: Starts) -> None:
-        self._hooks = hooks = station.hooks
-        subscribers = Subscribers(*map(hooks.get, Subscribers._fields))
-        super().__init__(station.machine, subscribers, start.first)
-        self._station, self._start, self._setup = station, start, station.setup
-        self.patterns = station.setup.model.patterns
+        super().__init__(station.machine, start.first)
+        self._subscribe(station.hooks)
+        self._station, self._start, self.setup = station, start, station.setup
         self.weights = station.setup.model.weights
         """The weights in force, damage included."""
         target = int(start.targets[0])
         self.target = self.patterns.names[target] if self.patterns and target >= 0 else None
+        self._result: Trial | None = None
+        self._inflicted = 0
         self._mark = _Mark(0, np.zeros(self.size), None)
         self._machine.begin(start.cues[0], int(start.keys[0]))
-        for position, damage in enumerate(self._setup.dynamics.damage):
+        for position, damage in enumerate(self.setup.dynamics.damage):
             self.at(damage.at, partial(Simulation._damage, damage=damage, path=(position, 0)))
         if self.rule.stochastic:
             self._mark_halves()
@@ -54,6 +73,16 @@ class Simulation(Kernel):
             self._call("on_trial_start")
             self._attend_agenda()
         self._clock.start_energy = self.energy
+
+    @property
+    def patterns(self) -> Patterns | None:
+        return self.setup.model.patterns
+
+    @property
+    def result(self) -> Trial:
+        if not self.stopped or self._result is None:
+            raise InputError("the run has no result yet; `run()` takes it to its end")
+        return self._result
 
     @property
     def rule(self) -> UnitRule:
@@ -71,7 +100,7 @@ class Simulation(Kernel):
     @property
     def overlaps(self) -> np.ndarray:
         """The overlap of the state with each stored pattern."""
-        judge = self._setup.judge
+        judge = self.setup.judge
         return judge.overlaps(self.rule.to_signed(self.state)[None])[0] if judge else np.empty(0)
 
     def stable_patterns(self) -> list[str]:
@@ -110,9 +139,51 @@ class Simulation(Kernel):
         """Replace the weights for the rest of the trial."""
         if weights.size != self.size:
             raise InputError(f"the new weights have {weights.size} units, not {self.size}")
-        self._machine.rewire(store=weights.store(continuous=self._setup.continuous))
+        self._machine.rewire(store=weights.store(continuous=self.setup.continuous))
         self.weights = weights
         self._intervened()
+
+    def set_model(self, model: Model) -> None:
+        """Replace the stored patterns and their weights."""
+        old = self.setup
+        self.setup = Setup(model, old.dynamics, old.registry, clamp=old.limits.clamp)
+        if not model.patterns or self.target not in model.patterns.names:
+            self.target = None
+        self.set_weights(model.weights)
+
+    def inflict(self, damage: Damage) -> None:
+        """Apply damage now or, if its `at` is later, then."""
+        self._inflicted += 1
+        path = len(self.setup.dynamics.damage) + self._inflicted, 0
+        damage = damage.model_copy(update={"at": max(damage.at, self.time)})
+        self.at(damage.at, partial(Simulation._damage, damage=damage, path=path))
+        self._attend_agenda()
+
+    def snapshot(self) -> Snapshot:
+        """A copy of all that the run can change, the state of its monitors included."""
+        own = {name: getattr(self, name) for name in _REMEMBERED}
+        watched = [_copied(vars(observer)) for observer in self._station.observers]
+        return Snapshot(self._machine.save(), self._agenda.items, own, watched)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self._machine.restore(snapshot.machine)
+        self._agenda = Agenda(snapshot.agenda)
+        self._unread.clear()
+        vars(self).update(snapshot.own)
+        for observer, attributes in zip(self._station.observers, snapshot.observers, strict=True):
+            observer.__dict__ = _copied(attributes)
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """Keep events from plugins, which a snapshot cannot take back. Monitors still get them."""
+        self._subscribe(self._station.observer_hooks)
+        try:
+            yield
+        finally:
+            self._subscribe(self._station.hooks)
+
+    def _subscribe(self, hooks: Hooks) -> None:
+        self._hooks, self._subscribers = hooks, Subscribers(*map(hooks.get, Subscribers._fields))
 
     def set_units(self, units: Any) -> None:
         """Replace the unit rule, given as in a scenario."""
@@ -125,9 +196,8 @@ class Simulation(Kernel):
         self._adopt(setup, self.rule, schedule=setup.outline.schedule)
 
     def _with(self, **change: Any) -> Setup:
-        old = self._setup
-        settings = {name: getattr(old.dynamics, name) for name in Dynamics.model_fields}
-        dynamics = validate(Dynamics, settings | change, old.registry)
+        old = self.setup
+        dynamics = old.dynamics.changed(old.registry, **change)
         return Setup(old.model, dynamics, old.registry, clamp=old.limits.clamp)
 
     def _adopt(self, setup: Setup, old: UnitRule, **part: Any) -> None:
@@ -137,7 +207,7 @@ class Simulation(Kernel):
             signed = np.where(signed >= 0, 1.0, -1.0)
         state = np.where(self.frozen & (self.state == 0), 0, setup.outline.rule.from_signed(signed))
         self._machine.rewire(store=self.weights.store(continuous=setup.continuous), **part)
-        self._setup = setup
+        self.setup = setup
         self._place(np.where(self.unknown, np.nan, state))
 
     def _checked(self, values: Any, count: int) -> np.ndarray:
@@ -146,7 +216,7 @@ class Simulation(Kernel):
             raise InputError(f"the state has {flat.size} values, for {count} units")
         known, (off, on) = flat[~np.isnan(flat)], self.rule.levels
         if not (
-            np.isfinite(known) if self._setup.continuous else np.isin(known, (off, 0, on))
+            np.isfinite(known) if self.setup.continuous else np.isin(known, (off, 0, on))
         ).all():
             raise InputError(f"these units take values of {off:g} and {on:g}")
         return flat
@@ -187,8 +257,8 @@ class Simulation(Kernel):
 
     def _end(self) -> None:
         self._clock.energy = self.energy
-        states, rule = self.state.astype(self._setup.state_type)[None], self.rule
-        self.ending = Endings(
+        states, rule = self.state.astype(self.setup.state_type)[None], self.rule
+        ending = Endings(
             states,
             rule.to_signed(states),
             rule.to_signed(self._late_mean())[None] if rule.stochastic else None,
@@ -196,7 +266,11 @@ class Simulation(Kernel):
             np.array([self._machine.sweeps]),
             [{name: watcher.report(self) for name, watcher in self._station.watchers.items()}],
         )
-        self.result = Trial(Trials(self._setup, self._start, self.ending), 0)
+        start = self._start
+        if self.setup.model is not self._station.setup.model:
+            target = self.patterns.index(self.target) if self.patterns and self.target else -1
+            start = start._replace(targets=np.array([target]))
+        self._result = Trial(Trials(self.setup, start, ending), 0)
         self._call("on_trial_end", trial=self.result)
 
     def _call(self, name: str, /, **arguments: Any) -> None:

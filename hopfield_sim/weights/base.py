@@ -37,6 +37,11 @@ class Weights(ABC):
         """The same weights as an N × N matrix."""
         raise InputError("these weights do not join pairs of units, so they have no matrix")
 
+    def entries(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The part of W in those rows and columns."""
+        matrix = self.matrix()
+        return np.asarray(matrix.values[np.ix_(rows, columns)], np.float64) * matrix.scale
+
     def lowest_eigenvalue(self) -> float:
         """A lower bound on the eigenvalues of W: how far a joint step can overshoot."""
         return float(np.linalg.eigvalsh(self.matrix().dense())[0])

@@ -73,6 +73,10 @@ class FactorWeights(Weights):
         diagonal = self.scale * (self._products - removed)
         return Store(memory, _reset, _field, _changed, _energy, diagonal, exact)
 
+    def entries(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        sums = products(self.left[:, rows].T, self.right[:, columns].T)
+        return np.asarray(self.scale * sums * (self.diagonal | (rows[:, None] != columns)))
+
     def lowest_eigenvalue(self) -> float:
         uniform = self.diagonal or np.ptp(self._products) == 0
         singular = self.symmetric and self.scale > 0 and self.rank < self.size

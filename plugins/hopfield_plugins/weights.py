@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ import hopfield_sim as hs
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(Hebb, Matrix, RandomWeights)
+    register(Hebb, Matrix, Saved, RandomWeights)
 
 
 class Hebb(hs.LearningRule):
@@ -54,6 +55,26 @@ class Matrix(hs.LearningRule):
         shared = self.bias is not None and self.bias.ndim == 0
         bias = np.full(self.values.shape[:1], self.bias) if shared else self.bias
         return hs.MatrixWeights(self.values, bias=bias)
+
+
+class Saved(hs.LearningRule):
+    """The weights of a network that `net.save` or the terminal UI wrote."""
+
+    type = "file"
+    path: hs.InputPath = Field(description="The `.npz` file. `patterns: file` can read it too.")
+
+    def own_size(self) -> int:
+        return self._weights.size
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        return self._weights
+
+    @cached_property
+    def _weights(self) -> hs.Weights:
+        saved = hs.read_network(self.path)
+        if saved.weights is None:
+            raise hs.InputError(f"{self.path} holds no weights, only the rule {saved.rule}")
+        return saved.weights
 
 
 class RandomWeights(hs.LearningRule):

@@ -1,0 +1,235 @@
+"""Everything that a person can do to a trial."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from hopfield_sim.analysis.stability import standings
+from hopfield_sim.components.hookspecs import hookimpl
+from hopfield_sim.components.kinds import Damage, LearningRule
+from hopfield_sim.components.validation import validate
+from hopfield_sim.errors import InputError
+from hopfield_sim.kernel.contracts import UnitRule
+from hopfield_sim.kernel.random import trial_keys
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.scenario.cue import CueMaker
+from hopfield_sim.scenario.study import Study
+from hopfield_sim.steering.frame import Frame
+from hopfield_sim.steering.history import Cause, History
+from hopfield_sim.steering.recorder import Recorder
+from hopfield_sim.trial.dynamics import Dynamics, Model
+from hopfield_sim.trial.setup import Setup, Station
+from hopfield_sim.trial.simulation import Simulation
+from hopfield_sim.trial.training import train
+from hopfield_sim.weights import Weights
+
+_SHOWN_MONITOR = "lyapunov"
+_LONGEST_LEAP = 2**14  # updates
+
+
+class Console:
+    """One trial of a scenario. Left alone, it follows the very trajectory that `run` gives."""
+
+    def __init__(self, study: Study, network: int = 0, trial: int = 0) -> None:
+        self.study, self.network = study, network
+        self._cue = study.scenario.cue
+        self._stable = lru_cache(maxsize=1)(_stable_names)
+        self._busy = False
+        self._start(study.build(network).setup.model, _with_monitor(study), trial)
+
+    def frame(self) -> Frame:
+        sim, seen = self.sim, self.recorder
+        overlaps, reference = sim.overlaps, None
+        if sim.patterns:
+            nearest = int(np.abs(overlaps).argmax())
+            reference = nearest if sim.target is None else sim.patterns.index(sim.target)
+        silent = sim.unknown | (sim.frozen & (sim.state == 0) & (0 not in sim.rule.levels))
+        return Frame(
+            sim.setup.model,
+            sim.setup.dynamics,
+            sim.weights,
+            sim.state.copy(),
+            np.where(silent, 0, sim.rule.to_signed(sim.state)),
+            sim.frozen.copy(),
+            reference,
+            overlaps,
+            self._stable(sim.patterns, sim.weights, sim.rule),
+            sim.trial,
+            sim.step,
+            sim.time,
+            sim.energy,
+            seen.last_unit,
+            seen.series,
+            seen.marks,
+            seen.log,
+            sim.result if sim.stopped else None,
+        )
+
+    def forward(self, updates: float) -> None:
+        self.history.forward(updates)
+        self.history.keep()
+
+    def back(self) -> None:
+        self.history.back_to(self.recorder.last_start)
+
+    def forward_sweep(self) -> None:
+        self.forward(self.sim.size - self.sim.step % self.sim.size)
+
+    def back_sweep(self) -> None:
+        size, last_start = self.sim.size, self.recorder.last_start
+        self.history.back_to(min(last_start, (self.sim.step - 1) // size * size))
+
+    def forward_change(self) -> Iterator[None]:
+        """Go to just after the next change. It may be far off, so this yields as it looks."""
+        leap = 1
+        while not self.sim.stopped:
+            self.recorder.first_change = None
+            self.history.forward(leap)
+            if (found := self.recorder.first_change) is not None:
+                if found < self.sim.step:
+                    self.history.back_to(found)
+                return
+            if not self.study.registry.listeners:  # A plugin must not see what is then undone.
+                leap = min(2 * leap, _LONGEST_LEAP)
+            yield
+
+    def back_change(self) -> None:
+        earlier = [step for step in self.recorder.changes if step < self.sim.step]
+        self.history.back_to(max(earlier, default=0))
+
+    def restart(self, *, new_cue: bool = False, pattern: str | None = None) -> None:
+        """Go back to the cue with the patterns and settings in force, and undamaged weights."""
+        if pattern is not None:
+            self._cue = self._cue.starting_from(pattern)
+        setup = self.sim.setup
+        self._start(setup.model, setup.dynamics, self.sim.trial + new_cue)
+
+    def paint(self, units: Any, on: bool | None) -> None:
+        """Turn some units on or off or, with None, to the opposite of the first."""
+        with self._changing("painted"):
+            state = np.where(self.sim.unknown, np.nan, self.sim.state)
+            if on is None:
+                on = bool(self.sim.rule.to_signed(self.sim.state)[units[0]] <= 0)
+            state[units] = self.sim.rule.levels[on]
+            self.sim.set_state(state)
+
+    def damage(self, spec: Any) -> None:
+        damage = validate(Damage, spec, self.study.registry)  # type: ignore[type-abstract]
+        damage.check(self.sim.setup.outline)
+        with self._changing():
+            self.sim.inflict(damage)
+
+    def set_units(self, spec: Any) -> None:
+        with self._changing("new units"):
+            self.sim.set_units(spec)
+
+    def scale_units(self, factor: float) -> None:
+        """Multiply the units' first numeric option, such as a gain or a temperature."""
+        units = self.sim.setup.dynamics.units
+        for name, value in units:
+            if isinstance(value, float):
+                self.set_units(units.to_data() | {name: float(f"{value * factor or 0.01:.3g}")})
+                return
+        raise InputError(f"{units.type} units have no steady gain or temperature; choose others")
+
+    def set_scheduler(self, spec: Any) -> None:
+        with self._changing("new scheduler"):
+            self.sim.set_scheduler(spec)
+
+    def set_rule(self, spec: Any) -> None:
+        rule = validate(LearningRule, spec, self.study.registry, self.study.document.folder)  # type: ignore[type-abstract]
+        self._retrain(rule, self.sim.patterns, f"learned by {rule.type}")
+
+    def memorise(self, name: str = "") -> None:
+        """Store the present state as one more pattern."""
+        sim, old = self.sim, self.sim.patterns
+        taken = old.names if old else ()
+        name = name or next(f"new-{k}" for k in count(1) if f"new-{k}" not in taken)
+        signs = np.where(sim.rule.to_signed(sim.state) > 0, 1, -1)[None]
+        new = Patterns(signs, [name], sim.setup.model.shape)
+        self._retrain(self._learning_rule(), old.joined(new) if old else new, f"stored {name}")
+
+    def forget(self, name: str) -> None:
+        old = self.sim.patterns
+        if old is None or len(old) == 1:
+            raise InputError("a network needs one memory at least")
+        kept = old.select([other for other in old.names if other != name])
+        self._retrain(self._learning_rule(), kept, f"forgot {name}")
+
+    def _pin_change_by_plugin(self) -> None:
+        if not self._busy and self.study.registry.listeners:
+            self.history.keep(Cause.PLUGIN)
+
+    def _learning_rule(self) -> LearningRule:
+        rule = self.sim.setup.model.rule
+        if rule is None or rule.own_size() is not None:
+            raise InputError("these weights are given, not learned: choose a learning rule first")
+        return rule
+
+    def _retrain(self, rule: LearningRule, patterns: Patterns | None, note: str) -> None:
+        self.sim.setup.dynamics.outline(self.sim.size, patterns, rule)
+        model = train(rule, patterns, self.study.seed, self.network)
+        with self._changing(note):
+            self.sim.set_model(model)
+
+    @contextmanager
+    def _changing(self, note: str = "") -> Iterator[None]:
+        """Make a change whole, and pin it in the history, or else undo it."""
+        before, self._busy = self.sim.snapshot(), True
+        try:
+            yield
+        except Exception:
+            self.sim.restore(before)
+            raise
+        finally:
+            self._busy = False
+        if note:
+            self.recorder.note(self.sim, note)
+        self.history.keep(Cause.USER)
+
+    def _start(self, model: Model, dynamics: Dynamics, trial: int) -> None:
+        setup = Setup(model, dynamics, self.study.registry)
+        try:
+            cues = CueMaker(self._cue, setup.outline)
+        except InputError:  # The pattern that the cue names has been forgotten.
+            cues = CueMaker(self._cue.starting_from(None), setup.outline)
+        trials = range(trial, trial + 1)
+        start = cues.make(trial_keys(self.study.seed, self.network, trials), trials)
+        recorder, self._busy = Recorder(), True
+        try:
+            station = Station(
+                setup, setup.limits.max_sweeps, [recorder, _Bell(self._pin_change_by_plugin)]
+            )
+            self.sim, self.recorder = Simulation(station, start), recorder
+        finally:
+            self._busy = False
+        self.history = History(self.sim)
+
+
+class _Bell:
+    def __init__(self, ring: Callable[[], None]) -> None:
+        self._ring = ring
+
+    @hookimpl(trylast=True)  # type: ignore[untyped-decorator,unused-ignore]
+    def on_change(self) -> None:
+        self._ring()
+
+
+def _stable_names(patterns: Patterns | None, weights: Weights, rule: UnitRule) -> frozenset[str]:
+    rows = standings(patterns, weights, rule) if patterns else []
+    return frozenset(row.name for row in rows if row.stable)
+
+
+def _with_monitor(study: Study) -> Dynamics:
+    """The scenario's dynamics, with the monitor whose trace is always shown."""
+    scenario = study.scenario
+    listed = any(monitor.type == _SHOWN_MONITOR for monitor in scenario.monitors)
+    if listed or _SHOWN_MONITOR not in study.registry.of_kind("monitor"):
+        return scenario
+    return scenario.changed(study.registry, monitors=[*scenario.monitors, _SHOWN_MONITOR])

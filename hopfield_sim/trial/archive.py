@@ -1,0 +1,80 @@
+"""A network in one `.npz` file, without pickle. `docs/files.md` gives the format."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hopfield_sim.errors import InputError
+from hopfield_sim.limits import require_memory
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.trial.dynamics import Model
+from hopfield_sim.weights import FactorWeights, MatrixWeights, Weights
+
+FORMAT = "hopfield-sim network"
+VERSION = 1
+
+
+class Saved(NamedTuple):
+    weights: Weights | None
+    """None for weights that are neither a matrix nor factors: the rule makes them again."""
+    patterns: Patterns | None
+    rule: Any
+    notes: dict[str, Any]
+
+
+def write_network(path: Path, model: Model, **notes: Any) -> None:
+    weights, patterns = model.weights, model.patterns
+    rule = model.rule.to_data() if model.rule and not model.rule.files() else None
+    header = {"format": FORMAT, "version": VERSION, "rule": rule, "notes": notes}
+    arrays: dict[str, Any] = {}
+    if patterns:
+        arrays["patterns"] = patterns.compact.reshape(-1, *patterns.shape)
+        arrays["names"] = np.array(patterns.names)
+    if isinstance(weights, MatrixWeights):
+        header |= {"scale": weights.scale}
+        arrays |= {"values": weights.values, "bias": weights.bias}
+    elif isinstance(weights, FactorWeights):
+        header |= {"scale": weights.scale, "diagonal": weights.diagonal}
+        arrays |= {"left": weights.left} | ({} if weights.symmetric else {"right": weights.right})
+    with path.open("wb") as stream:
+        np.savez(stream, allow_pickle=False, header=np.array(json.dumps(header)), **arrays)
+
+
+def read_network(path: Path) -> Saved:
+    """The contents of a file from `net.save`."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            require_memory(3 * sum(part.file_size for part in archive.infolist()), "loading it")
+        with np.load(path, allow_pickle=False) as arrays:
+            return _interpret(arrays)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except Exception as error:  # A damaged archive raises errors of many types.
+        raise InputError(f"{path}: it is damaged, or not a saved network ({error})") from None
+
+
+def _interpret(arrays: Any) -> Saved:
+    header = json.loads(str(arrays["header"])) if "header" in arrays else {}
+    if header.get("format") != FORMAT:
+        raise InputError("it is not a saved network; `net.save` writes those")
+    if header["version"] != VERSION:
+        raise InputError(f"it has format version {header['version']}; upgrade hopfield-sim")
+    patterns = None
+    weights: Weights | None = None
+    if "patterns" in arrays:
+        patterns = Patterns(arrays["patterns"], arrays["names"].tolist())
+    if "values" in arrays:
+        weights = MatrixWeights(arrays["values"], header["scale"], arrays["bias"])
+    elif "left" in arrays:
+        options = {"scale": header["scale"], "diagonal": header["diagonal"]}
+        weights = FactorWeights(arrays["left"], arrays.get("right"), **options)
+    if weights and patterns and weights.size != patterns.size:
+        raise InputError(f"its weights have {weights.size} units, and its patterns {patterns.size}")
+    return Saved(weights, patterns, header["rule"], dict(header["notes"]))

@@ -1,0 +1,1 @@
+"""The terminal UI. It shows frames and sends commands, and simulates nothing."""

@@ -1,0 +1,77 @@
+"""Arrays as rows of characters. NumPy chooses the glyphs; a row has one segment for each run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+_HALVES = np.array([ord(glyph) for glyph in " ▀▄█"], np.uint32)
+_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint32)
+_BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 8 - 1
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Cells:
+    """A rectangle of characters, each with the number of a style."""
+
+    def __init__(self, height: int, width: int) -> None:
+        self.glyphs = np.full((max(height, 0), max(width, 0)), ord(" "), np.uint32)
+        self.styles = np.zeros(self.glyphs.shape, np.int32)
+
+    def put(self, top: int, left: int, glyphs: np.ndarray, styles: np.ndarray | int = 0) -> None:
+        """Paste a block; what falls off the bottom or the right is dropped."""
+        place = np.s_[top : top + glyphs.shape[0], left : left + glyphs.shape[1]]
+        height, width = self.glyphs[place].shape
+        self.glyphs[place] = glyphs[:height, :width]
+        self.styles[place] = np.broadcast_to(styles, glyphs.shape)[:height, :width]
+
+    def write(self, top: int, left: int, text: str, style: int = 0) -> None:
+        """Write text of narrow characters."""
+        self.put(top, max(left, 0), codes(text)[None], style)
+
+    def strips(self, palette: Sequence[Style]) -> list[Strip]:
+        width = self.glyphs.shape[1]
+        rows = []
+        for glyphs, styles in zip(self.glyphs, self.styles, strict=True):
+            text = glyphs.tobytes().decode("utf-32-le")
+            edges = [0, *(np.flatnonzero(styles[1:] != styles[:-1]) + 1).tolist(), width]
+            runs = zip(edges, edges[1:], styles[edges[:-1]].tolist() if width else (), strict=False)
+            rows.append(Strip([Segment(text[a:b], palette[s]) for a, b, s in runs], width))
+        return rows
+
+
+def codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def dither(grid: np.ndarray) -> np.ndarray:
+    """Shades from −1 to 1 as dots. NaN is blank."""
+    rows, columns = np.ogrid[: grid.shape[0], : grid.shape[1]]
+    return np.asarray(grid > _BAYER[rows % 4, columns % 4])
+
+
+def tiles(grid: np.ndarray, height: int, width: int) -> np.ndarray:
+    """`grid` cut into (rows, columns, height, width), padded with zeros."""
+    padded = np.pad(grid, ((0, -grid.shape[0] % height), (0, -grid.shape[1] % width)))
+    return padded.reshape(-1, height, padded.shape[1] // width, width).swapaxes(1, 2)
+
+
+def half_blocks(on: np.ndarray) -> np.ndarray:
+    """Square pixels, two to a character."""
+    pairs = tiles(on, 2, 1)[..., 0]
+    return np.asarray(_HALVES[pairs[..., 0] + 2 * pairs[..., 1]])
+
+
+def braille(on: np.ndarray) -> np.ndarray:
+    """Square pixels, eight to a character."""
+    dots = (tiles(on, 4, 2) * _DOTS).sum(axis=(2, 3), dtype=np.uint32)
+    return np.where(dots, 0x2800 + dots, np.uint32(ord(" ")))
+
+
+def bar(share: float, width: int) -> str:
+    whole, part = divmod(round(min(abs(share), 1) * width * 8), 8)
+    return ("█" * whole + _EIGHTHS[part].strip()).ljust(width, "·")

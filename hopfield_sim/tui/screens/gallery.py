@@ -1,0 +1,98 @@
+"""The scenarios in the present folder and the bundled ones, to choose from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Footer, OptionList, Static
+from textual.widgets.option_list import Option
+
+from hopfield_sim.errors import HopfieldError
+from hopfield_sim.report.words import counted, one_line, printable
+from hopfield_sim.scenario.bundled import FIRST, bundled, nearby
+from hopfield_sim.scenario.study import Study, load_study
+from hopfield_sim.tui.screens.base import Page
+from hopfield_sim.tui.widgets.patterns import PatternsView, Shelf
+from hopfield_sim.tui.widgets.status import Heading
+
+
+class Gallery(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Open", priority=True, tooltip="Open the highlighted scenario"),
+    ]
+
+    def __init__(self, plugins: list[str], open_study: Callable[[Study], object]) -> None:
+        super().__init__()
+        self._plugins, self._open_study = plugins, open_study
+        self._sources: list[str | Path | None] = []
+
+    def compose(self) -> ComposeResult:
+        heading = Heading()
+        heading.subject = ("hopfield-sim", "choose a scenario")
+        yield heading
+        with Horizontal():
+            yield self.panel(OptionList(), "Scenarios")
+            with Vertical():
+                yield self.panel(Static(id="blurb", markup=False), "About")
+                yield self.panel(PatternsView(), "Patterns")
+        yield Footer(compact=True)
+
+    def on_screen_resume(self) -> None:
+        groups = {
+            "In this folder": nearby(Path()),
+            "Bundled": sorted(bundled().values(), key=lambda path: path.stem != FIRST),
+        }
+        choices, sources = [], []
+        for heading, paths in groups.items():
+            if paths:
+                choices += [Option(Text(heading, "underline"), disabled=True)]
+                choices += [Option(Text(one_line(path.stem))) for path in paths]
+                sources += [None, *paths]
+        if sources != self._sources:
+            self._sources = list(sources)
+            self.query_one(OptionList).set_options(choices).highlighted = 1
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._load(event.option_index, self._preview)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._load(event.option_index, self._open)
+
+    def action_open(self) -> None:
+        self.query_one(OptionList).action_select()
+
+    @work(thread=True)
+    def _load(self, position: int, then: Callable[[Study | HopfieldError], None]) -> None:
+        try:
+            found: Study | HopfieldError = load_study(
+                self._sources[position] or "", plugins=self._plugins
+            )
+        except HopfieldError as error:
+            found = error
+        if self.is_attached and position == self.query_one(OptionList).highlighted:
+            self.app.call_later(then, found)
+
+    def _preview(self, study: Study | HopfieldError) -> None:
+        blurb, shelf = self.query_one("#blurb", Static), self.query_one(PatternsView)
+        if isinstance(study, HopfieldError):
+            blurb.update(printable(study))
+            shelf.show(None)
+            return
+        scenario, patterns = study.scenario, study.patterns(0)
+        facts = f"{counted(study.size, 'unit')} · {counted(len(patterns or ()), 'pattern')}"
+        parts = (scenario.title, "bold"), (scenario.description, ""), (facts, "dim")
+        blurb.update(Text("\n").join(Text(one_line(text), style) for text, style in parts if text))
+        shelf.show(Shelf(patterns) if patterns else None)
+
+    def _open(self, study: Study | HopfieldError) -> None:
+        if isinstance(study, HopfieldError):
+            self.tell(str(study), failed=True)
+        elif self.is_active:
+            self._open_study(study)

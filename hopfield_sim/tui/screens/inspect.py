@@ -1,0 +1,113 @@
+"""A look inside the network: its weights, the overlaps of its patterns, and one unit."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from rich.console import Group
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Label, Static, TabbedContent, TabPane
+
+from hopfield_sim.analysis import inspection
+from hopfield_sim.errors import InputError
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.report.text import new_table
+from hopfield_sim.report.words import level, number, one_line
+from hopfield_sim.steering.frame import Frame
+from hopfield_sim.tui.drawing import bar
+from hopfield_sim.tui.widgets.heat import HeatMap, Histogram, Matrix
+
+_MOST_IN_A_TABLE = 10  # patterns
+_INPUTS = 12
+
+
+class Inspect(Screen[None]):
+    AUTO_FOCUS = "Tabs"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,i", "dismiss(None)", "Back", tooltip="Return to the run"),
+        Binding("w", "tab('weights')", "Weights", tooltip="The heat map and the histogram"),
+        Binding("o", "tab('overlaps')", "Overlaps", tooltip="How alike the patterns are"),
+        Binding("u", "tab('unit')", "Unit", tooltip="One unit's field and strongest inputs"),
+    ]
+
+    def __init__(self, frame: Frame, unit: int) -> None:
+        super().__init__()
+        self._frame, self._unit = frame, unit
+
+    def compose(self) -> ComposeResult:
+        with TabbedContent():
+            with TabPane("Weights", id="weights"), Horizontal():
+                yield from self._weights()
+            with TabPane("Overlaps", id="overlaps"):
+                yield from _overlaps(self._frame.model.patterns)
+            with TabPane("Unit", id="unit"):
+                with Horizontal(id="which"):
+                    yield Label(f"Unit, from 0 to {self._frame.state.size - 1}: ")
+                    yield Input(str(self._unit), restrict=r"\d{0,9}", compact=True)
+                with VerticalScroll():
+                    yield Static(id="inputs")
+        yield Footer()
+
+    def action_tab(self, name: str) -> None:
+        self.query_one(Input if name == "unit" else "Tabs").focus()
+        self.query_one(TabbedContent).active = name
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value and int(event.value) < self._frame.state.size:
+            self.query_one("#inputs", Static).update(_unit(self._frame, int(event.value)))
+
+    def _weights(self) -> ComposeResult:
+        frame, heat, histogram = self._frame, HeatMap(classes="panel"), Histogram(classes="panel")
+        try:
+            histogram.subject = inspection.weight_sample(frame.weights)
+        except InputError as error:
+            yield Label(f"{error}.".capitalize(), markup=False)
+            return
+        among = partial(inspection.weights_among, frame.weights, frame.model.weights)
+        heat.subject = Matrix(frame.state.size, among)
+        heat.border_title, histogram.border_title = "Weights", "Histogram"
+        yield heat
+        yield histogram
+
+
+def _overlaps(patterns: Patterns | None) -> ComposeResult:
+    if patterns is None:
+        yield Label("This network has no stored patterns.")
+    elif len(patterns) > _MOST_IN_A_TABLE:
+        heat = HeatMap(classes="panel")
+        heat.subject = Matrix(len(patterns), partial(inspection.pattern_overlaps, patterns))
+        heat.border_title = "Overlaps"
+        yield heat
+    else:
+        names = [one_line(name)[:5] for name in patterns.names]
+        table = new_table("", *(f">{name}" for name in names))
+        table.padding = (0, 0)
+        for name, row in zip(names, inspection.pattern_overlaps(patterns), strict=True):
+            cells = (Text(f"{number(m):>6}", "bold" if abs(m) >= 0.3 else "dim") for m in row)
+            table.add_row(Text(name, "bold"), *cells)
+        yield Static(table)
+        yield Label("\nHebb's rule confuses patterns whose overlap is far from 0.")
+
+
+def _unit(frame: Frame, unit: int) -> Group:
+    field = inspection.field_of(frame.weights, frame.state, unit)
+    heading = Text(
+        f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}.\n"
+    )
+    try:
+        sources, weights = inspection.strongest_inputs(frame.weights, frame.state, unit, _INPUTS)
+    except InputError:
+        return Group(heading)
+    table = new_table(">from", ">weight", ">state", ">input", "")
+    inputs = weights * frame.state[sources]
+    for source, weight, push in zip(sources, weights, inputs, strict=True):
+        size = bar(push / (np.abs(inputs).max() or 1), 20).rstrip("·")
+        numbers = number(weight, "+.4f"), level(frame.state[source]), number(push, "+.4f")
+        table.add_row(str(source), *numbers, size)
+    return Group(heading, table)

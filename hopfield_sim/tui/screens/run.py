@@ -1,0 +1,219 @@
+"""One trial, live. Keys become commands to the player, and its frames are drawn."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable
+from operator import methodcaller
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Footer, Static
+
+from hopfield_sim.components.base import Component
+from hopfield_sim.components.kinds import Damage, LearningRule, Scheduler, Units
+from hopfield_sim.report.words import one_line, printable
+from hopfield_sim.scenario.study import Study
+from hopfield_sim.steering.console import Console
+from hopfield_sim.steering.frame import Frame
+from hopfield_sim.steering.keeping import companions, keep
+from hopfield_sim.steering.player import SPEEDS, Player
+from hopfield_sim.steering.watching import FileWatch
+from hopfield_sim.tui.screens.base import Page
+from hopfield_sim.tui.screens.bindings import GROUPS
+from hopfield_sim.tui.screens.dialogs import Ask, Choose
+from hopfield_sim.tui.screens.form import Form
+from hopfield_sim.tui.screens.inspect import Inspect
+from hopfield_sim.tui.widgets.log import LogView
+from hopfield_sim.tui.widgets.patterns import PatternsView, Shelf
+from hopfield_sim.tui.widgets.plot import Plot, PlotView
+from hopfield_sim.tui.widgets.state import StateView
+from hopfield_sim.tui.widgets.status import Heading, Status
+
+_FRAMES_A_SECOND = 40
+_SHARE = 0.1
+_TOGETHER = ("energy", "lyapunov")
+_LEGEND = (
+    "In the picture, █ is on and blank is off. ▓ and · differ from the target, <> was updated "
+    "last, ░ is unknown and ╳ is dead. A pattern marked ✗ is not stable."
+)
+
+
+class RunScreen(Page):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [key for keys in GROUPS.values() for key in keys]
+
+    def __init__(self, study: Study, network: int = 0, trial: int = 0) -> None:
+        super().__init__()
+        self.study, self._place = study, (network, trial)
+        self.player = Player()
+        self.player.speed = min(SPEEDS, key=lambda speed: abs(math.log(4 * speed / study.size)))
+        self.frame: Frame | None = None
+        self._files = FileWatch(study.inputs)
+
+    def compose(self) -> ComposeResult:
+        yield Heading()
+        yield Static(id="about", markup=False)
+        with Horizontal(id="upper"):
+            yield self.panel(StateView(), "State")
+            yield self.panel(PatternsView(), "Memories and overlaps")
+        with Horizontal(id="lower"):
+            yield self.panel(PlotView(), "Trace")
+            yield self.panel(LogView(), "Events")
+        yield Status()
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.player.open(lambda: Console(self.study, *self._place))
+        self._describe()
+        self.set_interval(1 / _FRAMES_A_SECOND, self.catch_up)
+        self.set_interval(0.4, self.reload_if_edited)
+
+    def on_unmount(self) -> None:
+        self.player.close()
+
+    def help(self) -> tuple[str, dict[str, Any]]:
+        about = f"{printable(self.study.scenario.description).strip()}\n\n{_LEGEND}".strip()
+        return about, {**GROUPS, "While painting": StateView.BINDINGS}
+
+    def catch_up(self) -> None:
+        player = self.player
+        while not player.messages.empty():
+            self.tell(*player.messages.get())
+        if player.console and player.console.study is not self.study:
+            self.study = player.console.study
+            self._files.follow(self.study.inputs)
+            self._describe()
+            self.tell("Reloaded the scenario.")
+        if (frame := player.frame) and frame is not self.frame and self.is_current:
+            self.frame = frame
+            self._show(frame)
+        self.query_one(Status).show_run(self.frame, player)
+
+    def reload_if_edited(self) -> None:
+        if self._files.changed():
+            self.player.open(lambda: Console(self.study.reloaded(), *self._place))
+
+    def _describe(self) -> None:
+        scenario = self.study.scenario
+        self.query_one("#about", Static).update(one_line(scenario.description))
+        self.query_one(Heading).show((scenario.title or self.study.document.name, ""))
+
+    def _show(self, frame: Frame) -> None:
+        patterns = frame.model.patterns
+        shelf = patterns and Shelf(patterns, frame.overlaps, frame.stable, frame.reference)
+        main = {name: frame.series[name] for name in _TOGETHER if name in frame.series}
+        others = [{name: series} for name, series in frame.series.items() if name not in main]
+        self.query_one(StateView).show(frame)
+        self.query_one(PatternsView).display = bool(shelf)
+        self.query_one(PatternsView).show(shelf or None)
+        self.query_one(PlotView).show([Plot(series, frame.marks) for series in [main, *others]])
+        self.query_one(LogView).show(frame.log)
+        self.query_one(Heading).show_run(self.study, frame)
+
+    def on_state_view_painted(self, event: StateView.Painted) -> None:
+        self.player.send(methodcaller("paint", event.units, event.on))
+
+    def on_patterns_view_chosen(self, event: PatternsView.Chosen) -> None:
+        self._cue_from(event.name)
+
+    def action_play(self) -> None:
+        self.player.toggle()
+
+    def action_step(self) -> None:
+        self.player.send(methodcaller("forward", 1), pause=True)
+
+    def action_move(self, how: str) -> None:
+        self.player.send(methodcaller(how), pause=True)
+
+    def action_end(self) -> None:
+        self.player.run_to_end()
+
+    def action_speed(self, steps: int) -> None:
+        position = SPEEDS.index(self.player.speed) + steps
+        self.player.speed = SPEEDS[min(max(position, 0), len(SPEEDS) - 1)]
+
+    def action_new_cue(self) -> None:
+        self.player.send(methodcaller("restart", new_cue=True), pause=True)
+
+    def action_cue_from(self) -> None:
+        self._choose_pattern("Cue", "Start from which pattern?", self._cue_from)
+
+    def action_paint(self) -> None:
+        self.query_one(StateView).focus()
+
+    def action_harm(self, kind: str) -> None:
+        self.player.send(methodcaller("damage", {"type": kind, "fraction": _SHARE}))
+
+    def action_damage(self) -> None:
+        self._form("Damage", Damage, {"type": "delete-weights", "fraction": _SHARE}, "damage")
+
+    def action_scheduler(self) -> None:
+        if self.frame:
+            self._form("Scheduler", Scheduler, self.frame.dynamics.scheduler, "set_scheduler")
+
+    def action_units(self) -> None:
+        if self.frame:
+            self._form("Units", Units, self.frame.dynamics.units, "set_units")
+
+    def action_rule(self) -> None:
+        if self.frame:
+            self._form("Learning rule", LearningRule, self.frame.model.rule, "set_rule")
+
+    def action_nudge(self, factor: float) -> None:
+        self.player.send(methodcaller("scale_units", factor))
+
+    def action_memorise(self) -> None:
+        question = Ask("Store a memory", "Its name (or leave this empty):")
+        self.ask(question, lambda name: self.player.send(methodcaller("memorise", name)))
+
+    def action_forget(self) -> None:
+        send = self.player.send
+        self._choose_pattern("Forget", "Which memory?", lambda n: send(methodcaller("forget", n)))
+
+    def action_inspect(self) -> None:
+        if self.frame:
+            view = self.query_one(StateView)
+            unit = view.cursor if view.has_focus or view.cursor else self.frame.last_unit
+            self.app.push_screen(Inspect(self.frame, unit or 0))
+
+    def action_next_plot(self) -> None:
+        plots = self.query_one(PlotView)
+        plots.first += 1
+        plots.redraw()
+
+    def action_save(self) -> None:
+        self.player.send(lambda console: None, pause=True)
+        suggestion = f"{Path(self.study.document.name).stem}-kept.yaml"
+        self.ask(Ask("Save", "Write this moment as the scenario:", suggestion), self._save_as)
+
+    def _save_as(self, name: str) -> None:
+        path = Path(name if name.endswith((".yaml", ".yml")) else f"{name}.yaml").expanduser()
+
+        def write(console: Console) -> str:
+            keep(console, path)
+            return f"Saved {path}"
+
+        if taken := [str(file) for file in (path, *companions(path)) if os.path.lexists(file)]:
+            question = Choose("Save", f"{' and '.join(taken)}: already there.", ["Keep", "Replace"])
+            self.ask(question, lambda replace: self.player.send(write) if replace else None)
+        else:
+            self.player.send(write)
+
+    def _cue_from(self, name: str) -> None:
+        self.player.send(methodcaller("restart", new_cue=True, pattern=name), pause=True)
+
+    def _choose_pattern(self, title: str, question: str, then: Callable[[str], object]) -> None:
+        if self.frame and (patterns := self.frame.model.patterns):
+            self.ask(Choose(title, question, patterns.names), lambda k: then(patterns.names[k]))
+        else:
+            self.tell("This network has no stored patterns.")
+
+    def _form(self, title: str, kind: Any, start: Any, method: str) -> None:
+        start = start.to_data() if isinstance(start, Component) else start
+        form = Form(title, kind, start, self.study.registry, self.study.document.folder)
+        self.ask(form, lambda component: self.player.send(methodcaller(method, component)))

@@ -1,0 +1,182 @@
+"""The state as a picture with square pixels, which can be painted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.strip import Strip
+
+from hopfield_sim.report.grid import picture_shape, shrink, to_grid
+from hopfield_sim.steering.frame import Frame
+from hopfield_sim.tui.drawing import Cells, codes, dither, half_blocks, tiles
+from hopfield_sim.tui.widgets.canvas import BAD, CURSOR, FAINT, INK, MARK, Canvas
+
+_OUTSIDE = -1  # the style of the margin around the picture
+_LARGEST_PIXEL = 4  # rows
+_SHADES = codes(" ░▒▓█").astype(int)
+_MOST_COLOUR_RUNS = 1500  # More would cost frames, and only be a red haze.
+
+
+class Fit(NamedTuple):
+    """Where the picture lies, and how many characters one unit takes across."""
+
+    top: int
+    left: int
+    scale: float
+
+    @classmethod
+    def of(cls, shape: tuple[int, int], height: int, width: int) -> Fit:
+        rows, columns = shape
+        if large := min(height // rows, width // (2 * columns), _LARGEST_PIXEL):
+            scale = 2.0 * large
+        else:
+            scale = 1 / max(-(-rows // (2 * height)), -(-columns // width))
+        top, left = (height - rows * scale / 2) / 2, (width - columns * scale) / 2
+        return cls(max(0, int(top)), max(0, int(left)), scale)
+
+
+class StateView(Canvas[Frame]):
+    can_focus = True
+    FOCUS_ON_CLICK = False
+    ALLOW_SELECT = False
+    BINDING_GROUP_TITLE = "Painting"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1, 0)", "Cursor up", show=False, tooltip="Move the cursor up"),
+        Binding("down", "move(1, 0)", "Cursor down", show=False, tooltip="Move the cursor down"),
+        Binding("left", "move(0, -1)", "Cursor left", show=False, tooltip="Move the cursor left"),
+        Binding("right", "move(0, 1)", "Cursor right", show=False, tooltip="Move the cursor right"),
+        Binding("enter", "flip", "Flip", tooltip="Flip the unit under the cursor"),
+        Binding("delete,backspace", "clear", "Clear", tooltip="Turn every unit off"),
+        Binding("escape,p", "leave", "Done", tooltip="Give the arrow keys back to time"),
+    ]
+
+    @dataclass
+    class Painted(Message):
+        units: np.ndarray
+        on: bool | None
+        """None flips them."""
+
+    cursor = 0
+    _brush: bool | None = None
+
+    def draw(self, subject: Frame, height: int, width: int) -> list[Strip]:
+        shape = picture_shape(subject.model.shape)
+        fit, cells = Fit.of(shape, height, width), Cells(height, width)
+        draw = _large_pixels if fit.scale >= 2 else _small_pixels
+        cells.styles[:] = _OUTSIDE
+        cells.put(fit.top, fit.left, *draw(subject, fit.scale))
+        marked = [
+            (subject.last_unit, MARK, "◆"),
+            (self.cursor if self.has_focus else None, CURSOR, "+"),
+        ]
+        for unit, style, glyph in marked:
+            if unit is not None:
+                row, column = divmod(unit, shape[1])
+                y = fit.top + int((row + 0.5) * fit.scale / 2)
+                x = fit.left + int((column + 0.5) * fit.scale - (fit.scale >= 2))
+                lit = style == MARK and subject.signed[unit] > 0
+                mark = glyph if fit.scale < 2 else "[]" if style == CURSOR else "<>"
+                cells.write(y, x, mark, CURSOR if lit else style)
+        self.call_later(self._caption, subject, fit)
+        paper = Style(bgcolor=self.colour("panel").rich_color)
+        return cells.strips([*(style + paper for style in self.palette()), self.rich_style])
+
+    def _caption(self, frame: Frame, fit: Fit) -> None:
+        scaled = f"scaled down 1:{round(1 / fit.scale)}" if fit.scale < 1 else ""
+        wrong = f"{np.count_nonzero(frame.wrong):,} wrong" if frame.model.patterns else ""
+        cursor = f"unit {self.cursor}" if self.has_focus else ""
+        if (caption := " · ".join(filter(None, [cursor, wrong, scaled]))) != self.border_subtitle:
+            self.border_subtitle = caption
+
+    def on_focus(self) -> None:
+        self.redraw()
+
+    def on_blur(self) -> None:
+        self.redraw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self.subject and (units := self._units_at(event)).size:
+            self.cursor = int(units[0])
+            if event.button == 1:
+                self._brush = bool(self.subject.signed[units].mean() <= 0)
+                self.post_message(self.Painted(units, self._brush))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if not event.button:
+            self._brush = None
+        elif self._brush is not None and (units := self._units_at(event)).size:
+            self.post_message(self.Painted(units, self._brush))
+
+    def on_mouse_up(self) -> None:
+        self._brush = None
+
+    def action_move(self, down: int, across: int) -> None:
+        if self.subject:
+            rows, columns = picture_shape(self.subject.model.shape)
+            row, column = divmod(self.cursor, columns)
+            unit = (row + down) % rows * columns + (column + across) % columns
+            self.cursor = min(unit, self.subject.state.size - 1)
+            self.redraw()
+
+    def action_flip(self) -> None:
+        self.post_message(self.Painted(np.array([self.cursor]), None))
+
+    def action_clear(self) -> None:
+        if self.subject:
+            self.post_message(self.Painted(np.arange(self.subject.state.size), False))
+
+    def action_leave(self) -> None:
+        self.blur()
+
+    def _units_at(self, event: events.MouseEvent) -> np.ndarray:
+        """The units under the pointer: one, or all that share its character."""
+        if self.subject is None or (offset := event.get_content_offset(self)) is None:
+            return np.empty(0, int)
+        shape = picture_shape(self.subject.model.shape)
+        fit = Fit.of(shape, self.size.height, self.size.width)
+        spans = []
+        for place, step, length in (
+            (offset.y - fit.top, 2 / fit.scale, shape[0]),
+            (offset.x - fit.left, 1 / fit.scale, shape[1]),
+        ):
+            span = int(np.floor(place * step + 1e-9)) + np.arange(max(1, round(step)))
+            spans.append(span[(span >= 0) & (span < length)])
+        units = (spans[0][:, None] * shape[1] + spans[1]).ravel()
+        return np.asarray(units[units < self.subject.state.size])
+
+
+def _large_pixels(frame: Frame, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each kind of unit has a glyph of its own, so the picture reads without colour."""
+    signed, wrong = frame.signed, frame.wrong
+    shades = np.rint(2 * signed.clip(-1, 1) + 2).astype(int)
+    kinds = [
+        (frame.frozen & (signed == 0), "╳", FAINT),
+        (signed == 0, "░", FAINT),
+        (wrong & (shades == 0), "·", BAD),
+        (wrong & (shades == 4), "▓", BAD),
+    ]
+    where = [kind[0] for kind in kinds]
+    glyphs = np.select(where, [ord(kind[1]) for kind in kinds], _SHADES[shades])
+    styles = np.select([*where, wrong, frame.frozen], [*(k[2] for k in kinds), BAD, FAINT], INK)
+    grids = to_grid(glyphs, frame.model.shape), to_grid(styles, frame.model.shape)
+    glyphs, styles = (
+        np.nan_to_num(grid, nan=blank).astype(int).repeat(int(scale) // 2, 0).repeat(int(scale), 1)
+        for grid, blank in zip(grids, (ord(" "), _OUTSIDE), strict=True)
+    )
+    return glyphs, styles
+
+
+def _small_pixels(frame: Frame, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    factor, shape = round(1 / scale), frame.model.shape
+    glyphs = half_blocks(dither(shrink(to_grid(frame.signed, shape), factor)))
+    wrong = tiles(shrink(to_grid(frame.wrong, shape), factor) > 0.5, 2, 1).any(axis=(2, 3))
+    glyphs[wrong & (glyphs == ord(" "))] = ord("·")
+    glyphs[wrong & (glyphs == ord("█"))] = ord("▓")
+    plain = np.count_nonzero(wrong) > _MOST_COLOUR_RUNS
+    return glyphs, np.where(wrong & (not plain), BAD, INK)

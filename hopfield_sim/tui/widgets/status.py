@@ -1,0 +1,79 @@
+"""The lines of words above and below a run."""
+
+from __future__ import annotations
+
+import math
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.strip import Strip
+
+from hopfield_sim.components.base import Component
+from hopfield_sim.report.words import describe_outcome, number, one_line, plain
+from hopfield_sim.scenario.study import Study
+from hopfield_sim.steering.frame import Frame
+from hopfield_sim.steering.player import Player
+from hopfield_sim.tui.widgets.canvas import BOLD, FAINT, GOOD, INK, MARK, Canvas
+
+Line = tuple[tuple[str, int], ...]
+
+
+class Heading(Canvas[tuple[str, str]]):
+    """A title at the left, and facts at the right."""
+
+    def show_run(self, study: Study, frame: Frame) -> None:
+        rule, dynamics = frame.model.rule, frame.dynamics
+        parts = [rule.type if rule else "", _with_numbers(dynamics.units), dynamics.scheduler.type]
+        facts = " · ".join([*filter(None, parts), f"seed {study.seed}"])
+        if (subject := (study.scenario.title or study.document.name, facts)) != self.subject:
+            self.show(subject)
+
+    def draw(self, subject: tuple[str, str], height: int, width: int) -> list[Strip]:
+        palette, (title, facts) = self.palette(), map(one_line, subject)
+        room = max(width - cell_len(facts) - 2, min(cell_len(title), width // 3))
+        left = Strip([Segment(title, palette[BOLD])]).adjust_cell_length(room, palette[INK])
+        right = Strip([Segment(f"  {facts}", palette[FAINT])])
+        return [Strip.join([left, right]).adjust_cell_length(width, palette[INK])]
+
+
+class Status(Canvas[tuple[Line, ...]]):
+    def show_run(self, frame: Frame | None, player: Player) -> None:
+        if (lines := _describe(frame, player)) != self.subject:
+            self.show(lines)
+
+    def draw(self, subject: tuple[Line, ...], height: int, width: int) -> list[Strip]:
+        palette = self.palette()
+        strips = (
+            Strip([Segment(text, palette[style]) for text, style in line]) for line in subject
+        )
+        return [strip.adjust_cell_length(width, palette[INK]) for strip in strips]
+
+
+def _describe(frame: Frame | None, player: Player) -> tuple[Line, ...]:
+    if frame is None:
+        failed = "This scenario could not start. Edit it, and it reloads."
+        return (((failed if player.idle else "Compiling and training…", MARK),),)
+    pace = "flat out" if math.isinf(player.speed) else f"{player.speed:,.0f}/s"
+    mode = "■ ended" if frame.result else "▶ playing" if player.playing else "‖ paused"
+    figures = (
+        (f"{mode:<9} ", MARK),
+        (f"{pace}  energy ", FAINT),
+        (number(frame.energy), BOLD),
+        ("  time ", FAINT),
+        (number(frame.time), BOLD),
+        ("  update ", FAINT),
+        (f"{frame.step:,}", BOLD),
+        ("  trial ", FAINT),
+        (str(frame.trial), BOLD),
+    )
+    if frame.result is None:
+        hint = "Press space to play, or → for one update." * (frame.step == 0)
+        return figures, ((hint, FAINT),)
+    heading, sentence = describe_outcome(frame.result)
+    style = GOOD if frame.result.outcome == "recalled" else MARK
+    return figures, ((f"{heading}. ", style), (one_line(sentence), INK))
+
+
+def _with_numbers(component: Component) -> str:
+    numbers = (f" {plain(round(value, 3))}" for _, value in component if isinstance(value, float))
+    return component.type + "".join(numbers)
