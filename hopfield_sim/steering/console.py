@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from hopfield_sim.analysis.stability import standings
-from hopfield_sim.components.hookspecs import hookimpl
 from hopfield_sim.components.kinds import Damage, LearningRule
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
@@ -40,7 +39,6 @@ class Console:
         self.study, self.network = study, network
         self._cue = study.scenario.cue
         self._stable = lru_cache(maxsize=1)(_stable_names)
-        self._busy = False
         self._start(study.build(network).setup.model, _with_monitor(study), trial)
 
     def frame(self) -> Frame:
@@ -87,15 +85,20 @@ class Console:
 
     def forward_change(self) -> Iterator[None]:
         """Go to just after the next change. It may be far off, so this yields as it looks."""
-        leap = 1
-        while not self.sim.stopped:
+        sim, history, leap = self.sim, self.history, 1
+        pin = history.next_pin
+        while not sim.stopped:
             self.recorder.first_change = None
-            self.history.forward(leap)
-            if (found := self.recorder.first_change) is not None:
-                if found < self.sim.step:
-                    self.history.back_to(found)
+            history.forward(max(1, min(leap, pin - 1 - sim.step)))
+            if sim.step >= pin:
                 return
-            if not self.study.registry.listeners:  # A plugin must not see what is then undone.
+            if (found := self.recorder.first_change) is not None:
+                if found < sim.step:
+                    history.back_to(found)
+                return
+            history.keep()
+            # A plugin must not see what is then undone.
+            if not (self.study.registry.listeners or sim.schedule.together):
                 leap = min(2 * leap, _LONGEST_LEAP)
             yield
 
@@ -162,10 +165,6 @@ class Console:
         kept = old.select([other for other in old.names if other != name])
         self._retrain(self._learning_rule(), kept, f"forgot {name}")
 
-    def _pin_change_by_plugin(self) -> None:
-        if not self._busy and self.study.registry.listeners:
-            self.history.keep(Cause.PLUGIN)
-
     def _learning_rule(self) -> LearningRule:
         rule = self.sim.setup.model.rule
         if rule is None or rule.own_size() is not None:
@@ -181,14 +180,12 @@ class Console:
     @contextmanager
     def _changing(self, note: str = "") -> Iterator[None]:
         """Make a change whole, and pin it in the history, or else undo it."""
-        before, self._busy = self.sim.snapshot(), True
+        before = self.sim.snapshot()
         try:
             yield
         except Exception:
             self.sim.restore(before)
             raise
-        finally:
-            self._busy = False
         if note:
             self.recorder.note(self.sim, note)
         self.history.keep(Cause.USER)
@@ -201,24 +198,11 @@ class Console:
             cues = CueMaker(self._cue.starting_from(None), setup.outline)
         trials = range(trial, trial + 1)
         start = cues.make(trial_keys(self.study.seed, self.network, trials), trials)
-        recorder, self._busy = Recorder(), True
-        try:
-            station = Station(
-                setup, setup.limits.max_sweeps, [recorder, _Bell(self._pin_change_by_plugin)]
-            )
-            self.sim, self.recorder = Simulation(station, start), recorder
-        finally:
-            self._busy = False
-        self.history = History(self.sim)
-
-
-class _Bell:
-    def __init__(self, ring: Callable[[], None]) -> None:
-        self._ring = ring
-
-    @hookimpl(trylast=True)  # type: ignore[untyped-decorator,unused-ignore]
-    def on_change(self) -> None:
-        self._ring()
+        recorder = Recorder()
+        sim = Simulation(Station(setup, setup.limits.max_sweeps, [recorder]), start)
+        self.sim, self.recorder, self.history = sim, recorder, History(sim)
+        if self.study.registry.listeners:  # A replay, which they do not hear, could not redo it.
+            sim.on_diverted = lambda sim: self.history.keep(Cause.PLUGIN)
 
 
 def _stable_names(patterns: Patterns | None, weights: Weights, rule: UnitRule) -> frozenset[str]:

@@ -38,10 +38,18 @@ class History:
         self._past = [_Entry(sim.step, Cause.USER, sim.snapshot())]
         self._future: list[_Entry] = []
 
+    def __len__(self) -> int:
+        return len(self._past) + len(self._future)
+
     @property
     def horizon(self) -> int:
         """The earliest step that can still be reached."""
         return self._past[0].step
+
+    @property
+    def next_pin(self) -> float:
+        """The step of the next change that the user made before going back."""
+        return self._future[0].step if self._future else math.inf
 
     def keep(self, cause: Cause = Cause.TIME) -> None:
         sim = self._sim
@@ -50,7 +58,8 @@ class History:
         if self._past[-1].step == sim.step:
             if cause is Cause.TIME:
                 return
-            self._past.pop()
+            if self._past.pop().cause is Cause.USER:
+                cause = Cause.USER
         self._past.append(_Entry(sim.step, cause, sim.snapshot()))
         self._thin()
 
@@ -59,7 +68,7 @@ class History:
         sim = self._sim
         goal = sim.step + updates
         while True:
-            pin = self._future[0].step if self._future else math.inf
+            pin = self.next_pin
             sim.advance(min(goal, pin) - sim.step)
             if sim.step < pin:
                 return

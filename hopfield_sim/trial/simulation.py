@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -52,6 +52,9 @@ def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
 
 class Simulation(Kernel):
     """A trial in progress. Read it at any time; change it through its methods."""
+
+    on_diverted: Callable[[Simulation], object] | None = None
+    """Called at the step boundary after a change or a new appointment, when a snapshot is whole."""
 
     def __init__(self, station: Station, start: Starts) -> None:
         super().__init__(station.machine, start.first)
@@ -113,6 +116,10 @@ class Simulation(Kernel):
         self.advance()
         return self.result
 
+    def at(self, time: float, action: Callable[[Self], object], *, observes: bool = False) -> None:
+        super().at(time, action, observes=observes)
+        self._diverted()
+
     def publish(self, name: str, values: Any, times: Any = None) -> None:
         """Offer a number, or an array of them with their times, to whatever plots this run."""
         if "on_sample" in self._hooks:
@@ -169,6 +176,7 @@ class Simulation(Kernel):
         self._machine.restore(snapshot.machine)
         self._agenda = Agenda(snapshot.agenda)
         self._unread.clear()
+        self._sweep_ended = False
         vars(self).update(snapshot.own)
         for observer, attributes in zip(self._station.observers, snapshot.observers, strict=True):
             observer.__dict__ = _copied(attributes)
@@ -228,6 +236,11 @@ class Simulation(Kernel):
     def _intervened(self) -> None:
         super()._intervened()
         self._call("on_change")
+        self._diverted()
+
+    def _diverted(self) -> None:
+        if self.on_diverted:
+            self._agenda.add(self.time, self.on_diverted, observes=True)
 
     def _damage(self, damage: Damage, path: tuple[int, int]) -> None:
         position, done = path
