@@ -69,7 +69,11 @@ class History:
         goal = sim.step + updates
         while True:
             pin = self.next_pin
-            sim.advance(min(goal, pin) - sim.step)
+            try:
+                sim.advance(min(goal, pin) - sim.step)
+            except (Exception, SystemExit):  # A plugin failed before the monitors had heard.
+                self.back_to(sim.step)
+                raise
             if sim.step < pin:
                 return
             self._past.append(self._future.pop(0))

@@ -33,6 +33,8 @@ class Player:
         """Each text, and whether it is about a failure."""
         self.speed: float = 30
         self.playing = False
+        self.hurrying = False
+        """Whether it is running to the end, whatever the speed."""
         self._job: Iterator[None] | None = None
         self._commands: queue.Queue[Callable[[], Any] | None] = queue.Queue()
         threading.Thread(target=self._work, daemon=True, name="player").start()
@@ -74,13 +76,13 @@ class Player:
         self._commands.put(None)
 
     def _pause(self) -> None:
-        self._job, self.playing = None, False
+        self._job, self.playing, self.hurrying = None, False, False
 
     def _play(self, console: Console, *, flat_out: bool = False) -> Iterator[None]:
-        self.playing = True
+        self.playing, self.hurrying = True, flat_out
         owed, most, then = 1.0, 64.0, time.monotonic()
         while not console.sim.stopped:
-            speed, now = math.inf if flat_out else self.speed, time.monotonic()
+            speed, now = math.inf if self.hurrying else self.speed, time.monotonic()
             owed, then = min(owed + speed * max(now - then, 1e-9), most), now
             if owed >= 1:
                 before = console.sim.step
@@ -116,6 +118,9 @@ class Player:
         for part in action, self._publish:
             try:
                 part()
+            except SystemExit:
+                self.messages.put(("a plugin tried to exit", True))
+                self._pause()
             except Exception as error:
                 about = (
                     f"{dotted(error.key)}: " if isinstance(error, InputError) and error.key else ""
