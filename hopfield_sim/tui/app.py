@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import logging
+import sys
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -36,6 +38,10 @@ class HopfieldApp(App[None]):
     def serve(self) -> int:
         """Run until the user quits, and give the exit status."""
         logging.getLogger("hopfield_sim").addHandler(logging.NullHandler())
+        # Drawing makes much short-lived garbage, and must not queue behind the player's thread.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        sys.setswitchinterval(0.001)
         self.run()
         return self.return_code or 0
 

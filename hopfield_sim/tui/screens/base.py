@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Page(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-widest")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
 
     def help(self) -> tuple[str, dict[str, Any]]:
@@ -28,6 +28,7 @@ class Page(Screen[None]):
 
     def tell(self, message: str, failed: bool = False) -> None:
         severity: Any = "error" if failed else "information"
+        self.app.clear_notifications()  # A pile of them would hide the run.
         self.notify(
             printable(message), severity=severity, timeout=12 if failed else 3, markup=False
         )

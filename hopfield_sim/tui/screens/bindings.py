@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from textual.binding import Binding
 
+EXTRAS = {"end", "speed(1)", "speed(-1)", "new_cue", "harm('flip-units')", "damage", "save"}
+"""The actions that a wide footer shows as well."""
+
 
 def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, tooltip=tooltip)
+    return Binding(keys, action, name, show=show or action in EXTRAS, tooltip=tooltip)
 
 
 GROUPS = {

@@ -60,7 +60,7 @@ class Form(Dialog[Component]):
             default = None if field.is_required() else field.get_default(call_default_factory=True)
             control = _control(key, field, given.get(key, to_data(default)))
             note = Label(field.description or "", classes="note", markup=False)
-            await options.mount(Horizontal(Label(key, classes="key"), control), note)
+            await options.mount(Horizontal(Label(key, classes="key", markup=False), control), note)
 
     @on(Button.Pressed, "#apply")
     @on(Input.Submitted)

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 from rich.console import Group
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -20,11 +21,21 @@ from hopfield_sim.patterns import Patterns
 from hopfield_sim.report.text import new_table
 from hopfield_sim.report.words import level, number, one_line
 from hopfield_sim.steering.frame import Frame
-from hopfield_sim.tui.drawing import bar
 from hopfield_sim.tui.widgets.heat import HeatMap, Histogram, Matrix
 
 _MOST_IN_A_TABLE = 10  # patterns
 _INPUTS = 12
+
+
+class _Digits(Input):
+    """Leaves every other character to the screen's keys."""
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return (character or "").isdecimal()
+
+    async def _on_key(self, event: events.Key) -> None:
+        if event.is_printable and not self.check_consume_key(event.key, event.character):
+            event.prevent_default()
 
 
 class Inspect(Screen[None]):
@@ -49,10 +60,10 @@ class Inspect(Screen[None]):
             with TabPane("Unit", id="unit"):
                 with Horizontal(id="which"):
                     yield Label(f"Unit, from 0 to {self._frame.state.size - 1}: ")
-                    yield Input(str(self._unit), restrict=r"\d{0,9}", compact=True)
+                    yield _Digits(str(self._unit), restrict=r"\d{0,9}", compact=True)
                 with VerticalScroll():
                     yield Static(id="inputs")
-        yield Footer()
+        yield Footer(compact=True)
 
     def action_tab(self, name: str) -> None:
         self.query_one(Input if name == "unit" else "Tabs").focus()
@@ -107,7 +118,8 @@ def _unit(frame: Frame, unit: int) -> Group:
     table = new_table(">from", ">weight", ">state", ">input", "")
     inputs = weights * frame.state[sources]
     for source, weight, push in zip(sources, weights, inputs, strict=True):
-        size = bar(push / (np.abs(inputs).max() or 1), 20).rstrip("·")
+        length = round(20 * abs(push) / (np.abs(inputs).max() or 1))
+        size = Text("━" * length, "green" if push > 0 else "red")
         numbers = number(weight, "+.4f"), level(frame.state[source]), number(push, "+.4f")
         table.add_row(str(source), *numbers, size)
     return Group(heading, table)

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from hopfield_sim.components.base import Component
 from hopfield_sim.components.kinds import Damage, LearningRule, Scheduler, Units
@@ -24,10 +24,11 @@ from hopfield_sim.steering.keeping import companions, keep
 from hopfield_sim.steering.player import SPEEDS, Player
 from hopfield_sim.steering.watching import FileWatch
 from hopfield_sim.tui.screens.base import Page
-from hopfield_sim.tui.screens.bindings import GROUPS
+from hopfield_sim.tui.screens.bindings import EXTRAS, GROUPS
 from hopfield_sim.tui.screens.dialogs import Ask, Choose
 from hopfield_sim.tui.screens.form import Form
 from hopfield_sim.tui.screens.inspect import Inspect
+from hopfield_sim.tui.widgets.footer import ElasticFooter
 from hopfield_sim.tui.widgets.log import LogView
 from hopfield_sim.tui.widgets.patterns import PatternsView, Shelf
 from hopfield_sim.tui.widgets.plot import Plot, PlotView
@@ -65,7 +66,7 @@ class RunScreen(Page):
             yield self.panel(PlotView(), "Trace")
             yield self.panel(LogView(), "Events")
         yield Status()
-        yield Footer(compact=True, show_command_palette=False)
+        yield ElasticFooter(EXTRAS)
 
     def on_mount(self) -> None:
         self.player.open(lambda: Console(self.study, *self._place))
@@ -134,6 +135,7 @@ class RunScreen(Page):
         self.player.run_to_end()
 
     def action_speed(self, steps: int) -> None:
+        self.player.hurrying = False
         position = SPEEDS.index(self.player.speed) + steps
         self.player.speed = SPEEDS[min(max(position, 0), len(SPEEDS) - 1)]
 
@@ -162,7 +164,7 @@ class RunScreen(Page):
 
     def action_rule(self) -> None:
         if self.frame:
-            self._form("Learning rule", LearningRule, self.frame.model.rule, "set_rule")
+            self._form("Learning rule", LearningRule, self.frame.model.rule or "hebb", "set_rule")
 
     def action_nudge(self, factor: float) -> None:
         self.player.send(methodcaller("scale_units", factor))
@@ -192,14 +194,19 @@ class RunScreen(Page):
         self.ask(Ask("Save", "Write this moment as the scenario:", suggestion), self._save_as)
 
     def _save_as(self, name: str) -> None:
-        path = Path(name if name.endswith((".yaml", ".yml")) else f"{name}.yaml").expanduser()
+        if not name:
+            self.tell("Nothing was saved: give a file name.", failed=True)
+            return
+        name = name if name.endswith((".yaml", ".yml")) else f"{name}.yaml"
+        path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises on `~nobody`.
 
         def write(console: Console) -> str:
             keep(console, path)
             return f"Saved {path}"
 
         if taken := [str(file) for file in (path, *companions(path)) if os.path.lexists(file)]:
-            question = Choose("Save", f"{' and '.join(taken)}: already there.", ["Keep", "Replace"])
+            there = f"{' and '.join(taken)} {'are' if taken[1:] else 'is'} there already."
+            question = Choose("Save", there, ["Do not save", "Replace"])
             self.ask(question, lambda replace: self.player.send(write) if replace else None)
         else:
             self.player.send(write)

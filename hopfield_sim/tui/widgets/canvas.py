@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from rich.style import Style
 from textual.color import Color
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -16,17 +17,23 @@ INK, FAINT, BAD, GOOD, MARK, LINE, CURSOR, BOLD = range(8)
 
 
 class Canvas(Widget, Generic[T]):
-    """Draws `subject` when it, the size or the theme has changed, and at most once a frame."""
+    """Draws `subject` when it, the size or the theme has changed."""
 
     subject: T | None = None
     _strips: list[Strip] | None = None
+    _caption = ""
 
     def draw(self, subject: T, height: int, width: int) -> list[Strip]:
         raise NotImplementedError
 
     def show(self, subject: T | None) -> None:
-        self.subject = subject
-        self.redraw()
+        """Repaint only the rows that this changes."""
+        self.subject, old = subject, self._strips
+        self._strips = new = None if old is None else self._drawn()
+        if old is None or new is None or len(old) != len(new):
+            self.refresh()
+        elif rows := [y for y in range(len(new)) if new[y] != old[y]]:
+            self.refresh(*(Region(0, y, new[y].cell_length, 1) for y in rows))
 
     def redraw(self) -> None:
         self._strips = None
@@ -39,6 +46,12 @@ class Canvas(Widget, Generic[T]):
         super().notify_style_update()
         self.redraw()
 
+    def caption(self, *parts: str) -> None:
+        """Write in the bottom border, once the drawing under way is done."""
+        if (text := " · ".join(filter(None, parts))) != self._caption:
+            self._caption = text
+            self.call_later(setattr, self, "border_subtitle", text)
+
     def colour(self, name: str) -> Color:
         return Color.parse(self.app.theme_variables[name])
 
@@ -50,8 +63,14 @@ class Canvas(Widget, Generic[T]):
         return [base, *tinted, tinted[3] + Style(reverse=True), base + Style(bold=True)]
 
     def render_line(self, y: int) -> Strip:
-        width, height = self.size
         if self._strips is None:
-            ready = self.subject is not None and width > 0 and height > 0
-            self._strips = self.draw(self.subject, height, width) if ready else []  # type: ignore[arg-type]
-        return self._strips[y] if y < len(self._strips) else Strip.blank(width, self.rich_style)
+            self._strips = self._drawn()
+        if y < len(self._strips):
+            return self._strips[y]
+        return Strip.blank(self.size.width, self.rich_style)
+
+    def _drawn(self) -> list[Strip]:
+        width, height = self.size
+        if self.subject is None or width <= 0 or height <= 0:
+            return []
+        return self.draw(self.subject, height, width)

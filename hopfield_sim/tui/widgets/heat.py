@@ -30,30 +30,31 @@ class HeatMap(Canvas[Matrix]):
         height -= 1
         signs = self.app.no_color  # Grey shades could not tell plus from minus.
         room = max(1, min(height, width // 2) if signs else min(2 * height, width))
-        stride = -(-subject.size // room)
-        values = subject.among(np.arange(0, subject.size, stride))
+        count = min(subject.size, room)
+        values = subject.among(np.arange(count) * subject.size // count)
         reach = float(np.abs(np.nan_to_num(values)).max()) or 1.0
         steps = np.sign(values) * np.ceil(np.abs(values) / reach * _STEPS)
         shades = np.nan_to_num(steps + _STEPS, nan=_DELETED).astype(int)
         shades = shades.repeat(room // len(shades), 0).repeat(room // len(shades), 1)
         cells, palette = Cells(height + 1, width), self.palette()
         colours = self._colours()
+        left = max(0, (width - len(shades) * (1 + signs)) // 2)
         if signs:
-            cells.put(0, 0, _SIGNS[shades].repeat(2, 1))
+            cells.put(0, left, _SIGNS[shades].repeat(2, 1))
         else:
             pairs = tiles(shades + 1, 2, 1)[..., 0]
             numbers = len(palette) + pairs[..., 0] * len(colours) + pairs[..., 1]
-            cells.put(0, 0, np.full(numbers.shape, ord("▀")), numbers)
+            cells.put(0, left, np.full(numbers.shape, ord("▀")), numbers)
         first = len(palette)
         palette += [Style(color=upper, bgcolor=lower) for upper in colours for lower in colours]
-        left = 0
+        left = 1
         legend = [(0, number(-reach, ".2g")), (2 * _STEPS, number(reach, "+.2g"))]
         for shade, words in legend + [(_DELETED, "deleted")] * bool(np.isnan(values).any()):
             swatch = chr(_SIGNS[shade]) if signs else "█"
             cells.write(height, left, swatch, 0 if signs else first + (shade + 1) * len(colours))
             cells.write(height, left + 2, words, FAINT)
             left += len(words) + 4
-        self.call_later(setattr, self, "border_subtitle", f"one unit in {stride}" * (stride > 1))
+        self.caption(f"scaled down: {count} of {subject.size:,} rows" * (count < subject.size))
         return cells.strips(palette)
 
     def _colours(self) -> Sequence[str]:

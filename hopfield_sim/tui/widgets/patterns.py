@@ -8,16 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
 from hopfield_sim.patterns import Patterns
-from hopfield_sim.report.grid import picture_shape, shrink, to_grid
+from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
 from hopfield_sim.report.words import number, one_line
-from hopfield_sim.tui.drawing import Cells, bar, braille, half_blocks
+from hopfield_sim.tui.drawing import Cells, bar, braille, clipped, half_blocks
 from hopfield_sim.tui.widgets.canvas import BAD, BOLD, FAINT, GOOD, INK, LINE, MARK, Canvas
 
 _NARROWEST = 10
@@ -113,15 +113,11 @@ class PatternsView(Canvas[Shelf]):
         strips = cells.strips(palette)
         for top, segments in labels.items():  # Names may hold wide characters.
             strips[top] = Strip(segments).adjust_cell_length(width, palette[INK])
-        self.call_later(self._caption, subject, len(shown))
+        total = len(patterns)
+        unstable = 0 if subject.stable is None else total - len(subject.stable)
+        some = f"{len(shown)} of {total}" * (len(shown) < total)
+        self.caption(f"✗ {unstable} unstable" * (unstable > 0), some)
         return strips
-
-    def _caption(self, shelf: Shelf, shown: int) -> None:
-        total = len(shelf.patterns)
-        unstable = 0 if shelf.stable is None else total - len(shelf.stable)
-        parts = [f"✗ {unstable} unstable" * (unstable > 0), f"{shown} of {total}" * (shown < total)]
-        if (caption := " · ".join(filter(None, parts))) != self.border_subtitle:
-            self.border_subtitle = caption
 
     def on_click(self, event: events.Click) -> None:
         if self.subject and self._shown and (offset := event.get_content_offset(self)) is not None:
@@ -137,6 +133,6 @@ def _label(shelf: Shelf, position: int, width: int) -> list[tuple[str, int]]:
     mark = "✗" * (shelf.stable is not None and name not in shelf.stable)
     value = "" if shelf.overlaps is None else f" {number(shelf.overlaps[position])}"
     room = max(width - len(mark) - len(value), 0)
-    text = set_cell_size(one_line(name), min(room, cell_len(one_line(name))))
+    text = clipped(one_line(name), room)
     style = BAD if mark else BOLD if position == shelf.reference else INK
     return [(mark + text, style), (value + " " * (room - cell_len(text) + _GAP), FAINT)]

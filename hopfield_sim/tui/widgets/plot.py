@@ -38,9 +38,7 @@ class PlotView(Canvas[list[Plot]]):
             plot, top = subject[(self.first + k) % len(subject)], k * height // count
             if width > _GUTTER + 4 and (rows := (k + 1) * height // count - top) > 1:
                 _draw(cells, plot, top, rows - 1, width - _GUTTER)
-        hidden = f"t: {len(subject) - count} more" * (count < len(subject))
-        if hidden != (self.border_subtitle or ""):
-            self.call_later(setattr, self, "border_subtitle", hidden)
+        self.caption(f"t: {len(subject) - count} more" * (count < len(subject)))
         return cells.strips(self.palette())
 
 
@@ -60,7 +58,7 @@ def _draw(cells: Cells, plot: Plot, top: int, rows: int, columns: int) -> None:
         value = high - (high - low) * row / max(rows - 1, 1)
         cells.write(top + row, 0, f"{_tick(value):>{_GUTTER - 1}}┤", FAINT)
     cells.write(top + rows, _GUTTER - 1, "0" + "─" * columns, FAINT)
-    label = f" {counted(round(end, 1 if end < 100 else 0), plot.unit)}"
+    label = f" {counted(round(end, 2 if end < 100 else 0), plot.unit)}"
     cells.write(top + rows, _GUTTER + columns - len(label), label, FAINT)
     area = np.s_[top : top + rows, _GUTTER : _GUTTER + columns]
     for mark in plot.marks:
@@ -81,11 +79,10 @@ def _draw(cells: Cells, plot: Plot, top: int, rows: int, columns: int) -> None:
 
 
 def _dots(xs: np.ndarray, ys: np.ndarray, height: int, width: int) -> np.ndarray:
-    """Each column is lit from the lowest to the highest point of the line in it."""
+    """A value holds until the next, since a slope would show a rise before its cause."""
     columns = np.arange(int(xs[0]), int(xs[-1]) + 1).clip(0, width - 1)
-    enter, leave = np.interp(columns, xs, ys), np.interp(columns + 1, xs, ys)
     low, high = np.full(width, np.inf), np.full(width, -np.inf)
-    low[columns], high[columns] = np.minimum(enter, leave), np.maximum(enter, leave)
+    low[columns] = high[columns] = ys[(np.searchsorted(xs, columns) - 1).clip(0)]
     np.minimum.at(low, xs.astype(int).clip(0, width - 1), ys)
     np.maximum.at(high, xs.astype(int).clip(0, width - 1), ys)
     rows = np.arange(height)[:, None]

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.strip import Strip
 
-from hopfield_sim.report.grid import picture_shape, shrink, to_grid
+from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
 from hopfield_sim.steering.frame import Frame
 from hopfield_sim.tui.drawing import Cells, codes, dither, half_blocks, tiles
 from hopfield_sim.tui.widgets.canvas import BAD, CURSOR, FAINT, INK, MARK, Canvas
@@ -83,16 +83,16 @@ class StateView(Canvas[Frame]):
                 lit = style == MARK and subject.signed[unit] > 0
                 mark = glyph if fit.scale < 2 else "[]" if style == CURSOR else "<>"
                 cells.write(y, x, mark, CURSOR if lit else style)
-        self.call_later(self._caption, subject, fit)
+        self._describe(subject, fit)
         paper = Style(bgcolor=self.colour("panel").rich_color)
         return cells.strips([*(style + paper for style in self.palette()), self.rich_style])
 
-    def _caption(self, frame: Frame, fit: Fit) -> None:
+    def _describe(self, frame: Frame, fit: Fit) -> None:
         scaled = f"scaled down 1:{round(1 / fit.scale)}" if fit.scale < 1 else ""
         wrong = f"{np.count_nonzero(frame.wrong):,} wrong" if frame.model.patterns else ""
         cursor = f"unit {self.cursor}" if self.has_focus else ""
-        if (caption := " · ".join(filter(None, [cursor, wrong, scaled]))) != self.border_subtitle:
-            self.border_subtitle = caption
+        dead = np.count_nonzero(frame.frozen & (frame.signed == 0))
+        self.caption(scaled, cursor, wrong, f"{dead:,} dead" if dead else "")
 
     def on_focus(self) -> None:
         self.redraw()

@@ -13,6 +13,7 @@ from hopfield_sim.report.words import describe_outcome, number, one_line, plain
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.steering.frame import Frame
 from hopfield_sim.steering.player import Player
+from hopfield_sim.tui.drawing import clipped
 from hopfield_sim.tui.widgets.canvas import BOLD, FAINT, GOOD, INK, MARK, Canvas
 
 Line = tuple[tuple[str, int], ...]
@@ -31,7 +32,9 @@ class Heading(Canvas[tuple[str, str]]):
     def draw(self, subject: tuple[str, str], height: int, width: int) -> list[Strip]:
         palette, (title, facts) = self.palette(), map(one_line, subject)
         room = max(width - cell_len(facts) - 2, min(cell_len(title), width // 3))
-        left = Strip([Segment(title, palette[BOLD])]).adjust_cell_length(room, palette[INK])
+        left = Strip([Segment(clipped(title, room), palette[BOLD])]).adjust_cell_length(
+            room, palette[INK]
+        )
         right = Strip([Segment(f"  {facts}", palette[FAINT])])
         return [Strip.join([left, right]).adjust_cell_length(width, palette[INK])]
 
@@ -53,7 +56,7 @@ def _describe(frame: Frame | None, player: Player) -> tuple[Line, ...]:
     if frame is None:
         failed = "This scenario could not start. Edit it, and it reloads."
         return (((failed if player.idle else "Compiling and training…", MARK),),)
-    pace = "flat out" if math.isinf(player.speed) else f"{player.speed:,.0f}/s"
+    pace = "flat out" if player.hurrying or math.isinf(player.speed) else f"{player.speed:,.0f}/s"
     mode = "■ ended" if frame.result else "▶ playing" if player.playing else "‖ paused"
     figures = (
         (f"{mode:<9} ", MARK),

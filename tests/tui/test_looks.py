@@ -1,0 +1,37 @@
+"""Snapshots of the main screens. After a change, look, and run `pytest --snapshot-update`."""
+
+import re
+
+import pytest
+
+SMALL, LARGE = (80, 24), (200, 60)
+SCREENS = {
+    "cue": (SMALL, [], "Press space"),
+    "large": (LARGE, ["pagedown", "n", "."], "Commands"),
+    "light": (SMALL, ["ctrl+t", "end"], "Recalled"),
+    "no-colour": (SMALL, ["k", "."], "kill-units"),
+    "weights": (SMALL, ["x", "i"], "scaled down"),
+    "form": (SMALL, ["d"], "every"),
+    "help": (SMALL, ["?"], "Play or pause"),
+    "gallery": (SMALL, ["escape"], "120 units"),
+}
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_a_screen_looks_as_it_did(screen, snap_compare, make_app, user_of, monkeypatch):
+    size, keys, last_to_appear = SCREENS[screen]
+    if screen == "no-colour":
+        monkeypatch.setenv("NO_COLOR", "1")
+
+    async def act(pilot):
+        user = user_of(pilot)
+        await user.settle()
+        await user.press(*keys)
+        await user.sees(last_to_appear)
+        await user.sees("close" if screen == "help" else "Quit")
+        await user.settle()
+
+    app = make_app()
+    export, remote_fonts = app.export_screenshot, re.compile(r"@font-face \{.*?\}", re.S)
+    app.export_screenshot = lambda **how: remote_fonts.sub("", export(**how))
+    assert snap_compare(app, terminal_size=size, run_before=act)
