@@ -150,13 +150,15 @@ class Console:
         self._retrain(rule, self.sim.patterns, f"learned by {rule.type}")
 
     def memorise(self, name: str = "") -> None:
-        """Store the present state as one more pattern."""
+        """Store the present state as one more pattern, which becomes the target."""
         sim, old = self.sim, self.sim.patterns
         taken = old.names if old else ()
         name = name or next(f"new-{k}" for k in count(1) if f"new-{k}" not in taken)
         signs = np.where(sim.rule.to_signed(sim.state) > 0, 1, -1)[None]
         new = Patterns(signs, [name], sim.setup.model.shape)
-        self._retrain(self._learning_rule(), old.joined(new) if old else new, f"stored {name}")
+        self._retrain(
+            self._learning_rule(), old.joined(new) if old else new, f"stored {name}", name
+        )
 
     def forget(self, name: str) -> None:
         old = self.sim.patterns
@@ -171,11 +173,14 @@ class Console:
             raise InputError("these weights are given, not learned: choose a learning rule first")
         return rule
 
-    def _retrain(self, rule: LearningRule, patterns: Patterns | None, note: str) -> None:
+    def _retrain(
+        self, rule: LearningRule, patterns: Patterns | None, note: str, target: str = ""
+    ) -> None:
         self.sim.setup.dynamics.outline(self.sim.size, patterns, rule)
         model = train(rule, patterns, self.study.seed, self.network)
         with self._changing(note):
             self.sim.set_model(model)
+            self.sim.target = target or self.sim.target
 
     @contextmanager
     def _changing(self, note: str = "") -> Iterator[None]:

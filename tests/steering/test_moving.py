@@ -135,31 +135,28 @@ def test_a_new_cue_is_the_next_trial_of_run():
 def test_any_mix_of_moves_stands_where_a_straight_run_does(
     dynamics, damage, meddled, changes, moves
 ):
-    def straight(until):
-        console = opened([Meddler()] * meddled, damage=damage, **dynamics)
-        for wait, change in changes:
-            console.forward(min(wait, max(until - console.sim.step, 0)))
-            if steps is not None and steps[len(done)] > until:
-                break
-            change(console)
-            done.append(console.sim.step)
-        return console
-
-    steps, done = None, []
-    console = straight(np.inf)
-    steps = done
+    console, reference = (opened([Meddler()] * meddled, damage=damage, **dynamics) for _ in "ab")
+    due = []
+    for wait, change in changes:
+        console.forward(wait)
+        change(console)
+        due.append((console.sim.step, change))
     for name in moves:
         before = console.sim.step
         move(console, name)
         assert (console.sim.step - before) * (1 if "forward" in name else -1) >= 0
-    done = []
-    reference = straight(console.sim.step)
-    reference.forward(console.sim.step - reference.sim.step)
+
+    def go_straight_to(goal):
+        while due and due[0][0] <= goal:
+            step, change = due.pop(0)
+            reference.forward(step - reference.sim.step)
+            change(reference)
+        reference.forward(goal - reference.sim.step)
+
+    go_straight_to(console.sim.step)
     assert standing(console) == standing(reference)
-    done = []
-    reference = straight(np.inf)
-    for one in console, reference:
-        one.forward(np.inf)
+    go_straight_to(np.inf)
+    console.forward(np.inf)
     assert_same_result(console.sim.result, reference.sim.result)
 
 

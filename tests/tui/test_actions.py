@@ -97,13 +97,13 @@ async def test_the_mouse_paints_and_picks_a_cue(using):
         await user.press("p", "delete", "escape")
         view = user.run.query_one(StateView)
         await user.pilot.mouse_down(view, CORNER)
-        user.app.post_message(events.MouseMove(None, 7, 3, 2, 1, 1, False, False, False))
+        user.app.post_message(events.MouseMove(None, 11, 2, 6, 0, 1, False, False, False))
         await user.settle()
-        await user.pilot.mouse_up(view, (7, 2))
+        await user.pilot.mouse_up(view, (11, 1))
         await user.settle()
-        assert np.flatnonzero(user.sim.state > 0).tolist() == [0, 11]
+        assert np.flatnonzero(user.sim.state > 0).tolist() == [0, 1, 2, 3]
         await user.click(view, offset=CORNER)
-        assert np.flatnonzero(user.sim.state > 0).tolist() == [11]
+        assert np.flatnonzero(user.sim.state > 0).tolist() == [1, 2, 3]
         await user.click(PatternsView, offset=(16, 2))
         assert user.sim.target == "1"
 
@@ -128,6 +128,7 @@ async def test_memories_are_stored_and_forgotten(using):
         await user.press("m")
         await user.answer("mine")
         assert np.array_equal(user.sim.patterns.compact[-1], user.sim.state)
+        assert user.sim.target == "mine"
         await user.press("m")
         await user.answer("mine")
         assert "mine" in user.messages

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Offset
 from textual.message import Message
 from textual.strip import Strip
 
@@ -64,13 +65,16 @@ class StateView(Canvas[Frame]):
 
     cursor = 0
     _brush: bool | None = None
+    _pointer = Offset()
 
     def draw(self, subject: Frame, height: int, width: int) -> list[Strip]:
         shape = picture_shape(subject.model.shape)
         fit, cells = Fit.of(shape, height, width), Cells(height, width)
         draw = _large_pixels if fit.scale >= 2 else _small_pixels
         cells.styles[:] = _OUTSIDE
-        cells.put(fit.top, fit.left, *draw(subject, fit.scale))
+        # The target's ghost would be in the way of a new drawing.
+        shown = replace(subject, reference=None) if self.has_focus else subject
+        cells.put(fit.top, fit.left, *draw(shown, fit.scale))
         marked = [
             (subject.last_unit, MARK, "◆"),
             (self.cursor if self.has_focus else None, CURSOR, "+"),
@@ -101,17 +105,22 @@ class StateView(Canvas[Frame]):
         self.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self.subject and (units := self._units_at(event)).size:
+        self._pointer = event.screen_offset
+        if self.subject and (units := self._units_at(self._pointer)).size:
             self.cursor = int(units[0])
             if event.button == 1:
                 self._brush = bool(self.subject.signed[units].mean() <= 0)
                 self.post_message(self.Painted(units, self._brush))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
+        start, self._pointer = self._pointer, event.screen_offset
         if not event.button:
             self._brush = None
-        elif self._brush is not None and (units := self._units_at(event)).size:
-            self.post_message(self.Painted(units, self._brush))
+        elif self._brush is not None:  # A quick hand skips characters, so join the two places.
+            steps = max(map(abs, self._pointer - start)) + 1
+            path = np.rint(np.linspace(start, self._pointer, steps)).astype(int).tolist()
+            if (units := np.concatenate([self._units_at(Offset(*xy)) for xy in path])).size:
+                self.post_message(self.Painted(units, self._brush))
 
     def on_mouse_up(self) -> None:
         self._brush = None
@@ -134,10 +143,11 @@ class StateView(Canvas[Frame]):
     def action_leave(self) -> None:
         self.blur()
 
-    def _units_at(self, event: events.MouseEvent) -> np.ndarray:
+    def _units_at(self, pointer: Offset) -> np.ndarray:
         """The units under the pointer: one, or all that share its character."""
-        if self.subject is None or (offset := event.get_content_offset(self)) is None:
+        if self.subject is None:
             return np.empty(0, int)
+        offset = pointer - self.content_region.offset
         shape = picture_shape(self.subject.model.shape)
         fit = Fit.of(shape, self.size.height, self.size.width)
         spans = []
