@@ -76,8 +76,7 @@ class History:
                 raise
             if sim.step < pin:
                 return
-            self._past.append(self._future.pop(0))
-            sim.restore(self._past[-1].snapshot)
+            self._redo()
 
     def back_to(self, step: int) -> None:
         """Stand at `step`, or at the end of the synchronous step that holds it."""
@@ -91,6 +90,13 @@ class History:
                 sim.advance((step - sim.step) * 7 // 8)  # These make the next steps back quick.
                 self.keep()
             sim.advance(step - sim.step)
+            if sim.step >= self.next_pin:
+                self._redo()
+                sim.advance(0)
+
+    def _redo(self) -> None:
+        self._past.append(self._future.pop(0))
+        self._sim.restore(self._past[-1].snapshot)
 
     def _thin(self) -> None:
         """Drop the snapshots that are closest together for their age, or else the oldest."""

@@ -66,6 +66,8 @@ class Simulation(Kernel):
         self.target = self.patterns.names[target] if self.patterns and target >= 0 else None
         self._result: Trial | None = None
         self._inflicted = 0
+        self.row = self.trial if start.row is None else start.row
+        """The place of this trial among all those of its scenario."""
         self._mark = _Mark(0, np.zeros(self.size), None)
         self._machine.begin(start.cues[0], int(start.keys[0]))
         for position, damage in enumerate(self.setup.dynamics.damage):

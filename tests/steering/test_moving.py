@@ -131,6 +131,8 @@ def test_a_new_cue_is_the_next_trial_of_run():
     moves=st.lists(st.sampled_from(MOVES), min_size=4, max_size=25),
 )
 @example(DYNAMICS[0], [], True, [], ["forward_sweep", *["back"] * 5])
+@example(DYNAMICS[5], [], False, [], ["forward_sweep"])
+@example(DYNAMICS[0], [], False, [(1, CHANGES[5]), (1, CHANGES[4])], ["forward", "back_sweep"])
 @example(DYNAMICS[7], [], True, [], ["forward_sweep", *["back"] * 2])
 def test_any_mix_of_moves_stands_where_a_straight_run_does(
     dynamics, damage, meddled, changes, moves
@@ -154,6 +156,8 @@ def test_any_mix_of_moves_stands_where_a_straight_run_does(
         reference.forward(goal - reference.sim.step)
 
     go_straight_to(console.sim.step)
+    if console.sim.stopped:  # A greedy scheduler finds that it is done when it is next asked.
+        reference.forward(1)
     assert standing(console) == standing(reference)
     go_straight_to(np.inf)
     console.forward(np.inf)
