@@ -23,7 +23,7 @@ from pathlib import Path
 
 import psutil
 
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.steering.console import Console
 
 SCENARIO = {

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.tui.app import HopfieldApp
 
 SIZE = (124, 44)

@@ -1,4 +1,6 @@
+from . import theory as theory
 from .api.functions import learn as learn
+from .api.functions import load as load
 from .api.functions import read_patterns as read_patterns
 from .api.functions import run as run
 from .api.network import Network as Network
@@ -12,6 +14,7 @@ from .components.kinds import Monitor as Monitor
 from .components.kinds import Outline as Outline
 from .components.kinds import PatternSource as PatternSource
 from .components.kinds import Scheduler as Scheduler
+from .components.kinds import Theory as Theory
 from .components.kinds import Units as Units
 from .components.kinds import Watcher as Watcher
 from .components.options import InputPath as InputPath
@@ -44,6 +47,7 @@ from .reading.formats import Table as Table
 from .reading.formats import Wanted as Wanted
 from .scenario.pictures import Picture as Picture
 from .scenario.pictures import as_array as as_array
+from .scenario.schema import Scenario as Scenario
 from .trial.archive import read_network as read_network
 from .trial.results import Trial as Trial
 from .trial.results import Trials as Trials

@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.kernel.routine import constant
+
+
+class Codec(Protocol):
+    """How patterns that stand for text are written and read."""
+
+    def encode(self, text: str) -> np.ndarray:
+        """A cue: ±1, and NaN for what is unknown."""
+
+    def decode(self, state: np.ndarray) -> str: ...
 
 
 class Patterns:
@@ -24,7 +33,9 @@ class Patterns:
         values: Any,
         names: Sequence[str] | None = None,
         shape: Sequence[int] | None = None,
+        codec: Codec | None = None,
     ) -> None:
+        self.codec = codec
         given = as_numbers(values, "patterns")
         if given.ndim not in (2, 3) or not given.size:
             raise InputError(
@@ -63,7 +74,9 @@ class Patterns:
         return self._positions[name]
 
     def select(self, names: Sequence[str]) -> Patterns:
-        return Patterns(self.compact[[self.index(name) for name in names]], names, self.shape)
+        return Patterns(
+            self.compact[[self.index(name) for name in names]], names, self.shape, self.codec
+        )
 
     def joined(self, more: Patterns) -> Patterns:
         if more.size != self.size or (
@@ -71,7 +84,7 @@ class Patterns:
         ):
             raise InputError(f"the new patterns have the shape {more.shape}, not {self.shape}")
         return Patterns(
-            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape
+            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape, self.codec
         )
 
     def __len__(self) -> int:

@@ -6,6 +6,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import pydantic_core
 
 from hopfield_sim.errors import InputError
 
@@ -16,7 +19,7 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     refuse_overwriting(path, inputs)
     special = path.exists() and not path.is_file()  # A device or a pipe is written, not replaced.
     target = path if special else path.resolve()
-    draft = target if special else target.with_name(f".{os.getpid()}.{target.name[-100:]}")
+    draft = target if special else target.with_name(f".draft-{os.getpid()}-{target.name[-60:]}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -35,3 +38,19 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path} is an input of this run; write to another file")
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear away what a killed process left half written."""
+    for draft in folder.glob(".draft-*"):
+        draft.unlink()
+
+
+def to_json(value: Any) -> str:
+    """JSON of plain data and NumPy values. What is not finite is null."""
+    options: Any = {"ensure_ascii": True, "inf_nan_mode": "null", "fallback": _plain}
+    return pydantic_core.to_json(value, **options).decode()
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -15,9 +15,13 @@ class Coding(NamedTuple):
 
     @classmethod
     def of(cls, patterns: np.ndarray) -> Coding:
+        kind = patterns.dtype.kind
+        return cls.of_kind(0 if kind in "bu" or patterns.min() == 0 else -1, kind)
+
+    @classmethod
+    def of_kind(cls, off: int, kind: str) -> Coding:
         # Small integers would overflow in the caller's first dot product.
-        dtype = {"b": np.bool_, "f": np.float64}.get(patterns.dtype.kind, np.int64)
-        return cls(0 if patterns.dtype.kind in "bu" or patterns.min() == 0 else -1, dtype)
+        return cls(off, {"b": np.bool_, "f": np.float64}.get(kind, np.int64))
 
     def encode(self, signed: np.ndarray) -> np.ndarray:
         return (signed if self.off else signed > 0).astype(self.dtype)

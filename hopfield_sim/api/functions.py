@@ -9,13 +9,18 @@ from typing import Any
 from hopfield_sim.api.coding import Coding
 from hopfield_sim.api.network import Network, naming_keys
 from hopfield_sim.components.kinds import LearningRule, PatternSource
-from hopfield_sim.components.registry import load_registry
+from hopfield_sim.components.registry import Registry, load_registry
 from hopfield_sim.components.validation import validate
+from hopfield_sim.errors import InputError
+from hopfield_sim.experiment.manifest import saved_seed
 from hopfield_sim.experiment.results import Results
-from hopfield_sim.experiment.run import run_study
+from hopfield_sim.experiment.run import run_grid
 from hopfield_sim.kernel.random import checked_seed
 from hopfield_sim.patterns import Patterns, as_numbers
-from hopfield_sim.scenario.study import Source, load_study
+from hopfield_sim.report.illustrate import illustrate
+from hopfield_sim.scenario.grid import Source, load_grid
+from hopfield_sim.trial.archive import read_network
+from hopfield_sim.trial.dynamics import Model
 from hopfield_sim.trial.training import load_patterns, train
 
 
@@ -37,10 +42,30 @@ def learn(
         patterns, coding = Patterns(given, names), Coding.of(given)
     elif patterns and names is not None:
         patterns = Patterns(patterns.compact, names, patterns.shape)
+    seed = checked_seed(seed)
     with naming_keys():
-        learner = validate(LearningRule, rule, registry)  # type: ignore[type-abstract]
-        model = train(learner, patterns, checked_seed(seed), 0)
-    return Network(model, coding, registry)
+        model = train(_rule(rule, registry), patterns, seed, 0)
+    return Network(model, coding, registry, seed)
+
+
+def load(path: str | Path, *, plugins: Iterable[object] = ()) -> Network:
+    """Read a network that `net.save` wrote."""
+    saved, registry = read_network(Path(path)), load_registry(plugins)
+    rule, seed = None, saved.notes.get("seed", 0)
+    try:
+        rule = _rule(saved.rule, registry)
+    except InputError as error:  # Saved weights need no rule, except to `add` patterns.
+        if saved.weights is None:
+            raise InputError(f"{path}: {error}") from None
+    if saved.weights:
+        model = Model(saved.weights, saved.patterns, rule)
+    else:
+        model = train(_rule(rule, registry), saved.patterns, seed, 0)
+    return Network(model, Coding.of_kind(*saved.notes.get("coding", (-1, "i"))), registry, seed)
+
+
+def _rule(spec: Any, registry: Registry) -> LearningRule:
+    return validate(LearningRule, spec, registry)  # type: ignore[type-abstract]
 
 
 def read_patterns(path: str | Path, *, plugins: Iterable[object] = (), **options: Any) -> Patterns:
@@ -58,10 +83,19 @@ def run(
     seed: int | None = None,
     plugins: Iterable[object] = (),
     states: bool = False,
+    jobs: int | None = None,
+    cluster: Any = None,
+    out: str | Path | None = None,
 ) -> Results:
     """Run every trial of a scenario: a path, a bundled name or a mapping.
 
     `set` maps key paths, such as `"cue.flip"`, to values that replace the scenario's own.
+    `jobs` is the number of workers, by default one for each core. `cluster` is a Dask client, or
+    the address of a scheduler. `out` is a folder that keeps the results, as `run --out` does.
     """
-    study = load_study(scenario, settings=set or {}, seed=seed, plugins=plugins)
-    return run_study(study, states=states)
+    folder = None if out is None else Path(out)
+    options: Any = {"settings": set or {}, "seed": seed, "plugins": plugins}
+    grid = load_grid(scenario, default_seed=saved_seed(folder), **options)
+    return run_grid(
+        grid, states=states, workers=jobs, cluster=cluster, out=folder, finish=illustrate
+    )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import count, islice
+from pathlib import Path
 from types import ModuleType
 from typing import Any, TypedDict, Unpack
 
@@ -18,12 +19,16 @@ from hopfield_sim.components.validation import dotted, validate
 from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.kernel.random import checked_seed, trial_keys
 from hopfield_sim.kernel.routine import constant
+from hopfield_sim.limits import core_count
 from hopfield_sim.patterns import Patterns, as_numbers, read_cues
+from hopfield_sim.saving import replacing
+from hopfield_sim.trial.archive import write_network
 from hopfield_sim.trial.dynamics import Dynamics, Model, Stop
 from hopfield_sim.trial.results import Starts, Trial, Trials
 from hopfield_sim.trial.runner import Runner
 from hopfield_sim.trial.setup import Setup
 from hopfield_sim.trial.simulation import Simulation
+from hopfield_sim.trial.training import train
 
 _RUNNERS_KEPT = 4
 _NO_TARGET = constant([-1])
@@ -47,7 +52,8 @@ class Options(TypedDict, total=False):
 class Network:
     """Stored patterns and their weights. It never changes; make one with `learn`."""
 
-    def __init__(self, model: Model, coding: Coding, registry: Registry) -> None:
+    def __init__(self, model: Model, coding: Coding, registry: Registry, seed: int) -> None:
+        self._seed = seed
         self._model, self._coding, self._registry = model, coding, registry
         self._runners: dict[str, Runner] = {}
         self.size = model.weights.size
@@ -75,6 +81,30 @@ class Network:
         signed = read_cues(row, continuous=not np.isin(row, (0, 1)).all())
         return next(self._model.weights.survey(np.nan_to_num(signed)))[1]
 
+    def add(self, patterns: Any, names: Sequence[str] | None = None) -> Network:
+        """A new network that stores these patterns too. They may be one pattern alone."""
+        old, rule = self.patterns, self._model.rule
+        if rule is None or old is None or rule.own_size() is not None:
+            raise InputError("these weights were given, not learned, so they cannot learn more")
+        if isinstance(patterns, Patterns):
+            values = patterns.compact.reshape(-1, *patterns.shape)
+            names = names or (None if patterns.names[0] == "0" else patterns.names)
+        else:
+            values = as_numbers(patterns, "patterns")
+            values = values[None] if values.shape in (self.shape, (self.size,)) else values
+        if names is None:
+            free = (name for name in map(str, count(len(old))) if name not in old.names)
+            names = list(islice(free, len(values) if values.ndim else 0))
+        with naming_keys():
+            model = train(rule, old.joined(Patterns(values, names)), self._seed, 0)
+        return Network(model, self._coding, self._registry, self._seed)
+
+    def save(self, path: str | Path) -> None:
+        """Write one `.npz` file, for `load` or for `weights: file`."""
+        coding = [self._coding.off, np.dtype(self._coding.dtype).kind]
+        with replacing(Path(path)) as draft:
+            write_network(draft, self._model, coding=coding, seed=self._seed)
+
     def recall(
         self, cue: Any, *, seed: int | None = None, target: Any = None, **options: Unpack[Options]
     ) -> Trial:
@@ -99,11 +129,14 @@ class Network:
         **options: Unpack[Options],
     ) -> Trials:
         """Run from each cue, on `jobs` threads (−1 for all cores), which change no result."""
-        if not isinstance(jobs, int) or jobs == 0 or jobs < -1:
-            raise InputError(f"jobs: expected a number of 1 or more, or -1, but got {jobs!r}")
         runner = self._runner(options)
         starts = self._starts(runner, as_numbers(cues, "cues"), seed, targets)
-        return runner.run(starts, jobs if jobs > 0 else os.cpu_count() or 1)
+        return runner.run(starts, core_count(jobs))
+
+    def _repr_png_(self) -> bytes:
+        from hopfield_sim.report.figures import network_figure, to_png
+
+        return to_png(network_figure(self._model))
 
     def __repr__(self) -> str:
         return f"<Network of {self.size} units with {len(self.patterns or ())} patterns>"
@@ -115,10 +148,17 @@ class Network:
         plugins = [
             plugin.__name__ if isinstance(plugin, ModuleType) else plugin for plugin in added
         ]
-        return {"model": self._model, "coding": self._coding, "plugins": plugins}
+        return {
+            "model": self._model,
+            "coding": self._coding,
+            "plugins": plugins,
+            "seed": self._seed,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Network.__init__(self, state["model"], state["coding"], load_registry(state["plugins"]))
+        Network.__init__(
+            self, state["model"], state["coding"], load_registry(state["plugins"]), state["seed"]
+        )
 
     def _runner(self, options: Options) -> Runner:
         name = repr(options) if options else ""
@@ -144,17 +184,17 @@ class Network:
         return self._starts(runner, as_numbers(cue, "cue")[None], seed, targets)
 
     def _starts(self, runner: Runner, cues: np.ndarray, seed: int | None, names: Any) -> Starts:
-        setup, count = runner.setup, len(cues) if cues.ndim else 0
+        setup, total = runner.setup, len(cues) if cues.ndim else 0
         rows = read_cues(self._rows(cues), continuous=setup.continuous)
         if not setup.continuous or cues.dtype == bool:
             rows = setup.outline.rule.from_signed(rows)
         if names is None:
-            targets = _NO_TARGET.repeat(count)
-        elif self.patterns and isinstance(names, Collection) and len(names) == count:
+            targets = _NO_TARGET.repeat(total)
+        elif self.patterns and isinstance(names, Collection) and len(names) == total:
             targets = np.array([self.patterns.index(str(name)) for name in names], np.int64)
         else:
-            raise InputError(f"give the name of a stored pattern for each of the {count} cues")
-        keys = trial_keys(checked_seed(seed), 0, range(count))
+            raise InputError(f"give the name of a stored pattern for each of the {total} cues")
+        keys = trial_keys(checked_seed(seed), 0, range(total))
         return Starts(rows, keys, targets, 0, partial(self._present, setup, cues.shape))
 
     def _rows(self, cues: np.ndarray) -> np.ndarray:

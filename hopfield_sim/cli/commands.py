@@ -2,24 +2,21 @@
 
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from hopfield_sim.cli.terminal import (
-    EXPECT_FAILED,
     command,
-    complain,
     console,
-    has_terminal,
-    leave_at_once,
-    print_json,
 )
+from hopfield_sim.errors import InputError
 
 if TYPE_CHECKING:
-    from hopfield_sim.experiment.results import Results
+    from hopfield_sim.scenario.grid import Grid
 
 app = typer.Typer(
     help="An event-driven simulator of Hopfield networks. Try: hopfield-sim run haykin-digits",
@@ -51,38 +48,118 @@ def run(
     events: Annotated[
         Path | None, Option(metavar="FILE.csv", help="Write a row for each update.")
     ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Keep tables and pictures there, and finish a broken run."),
+    ] = None,
+    gif: Annotated[bool, Option("--gif", help="With --out, animate the first trial.")] = False,
+    frame_every: Annotated[
+        int | None, Option(metavar="N", min=1, help="With --out, film every Nth update.")
+    ] = None,
+    jobs: Annotated[int | None, Option(metavar="N", help="Workers; by default all cores.")] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Send the work to a Dask scheduler.")
+    ] = None,
 ) -> None:
     """Run every trial of a scenario, and print a report."""
     with command():
-        from hopfield_sim.experiment.run import run_study
+        from hopfield_sim.cli.output import show
+        from hopfield_sim.cli.progress import progress_bar
+        from hopfield_sim.experiment.manifest import saved_seed
+        from hopfield_sim.experiment.run import run_grid
+        from hopfield_sim.report.illustrate import illustrate
         from hopfield_sim.report.streams import EventTable, Trace
         from hopfield_sim.saving import replacing
-        from hopfield_sim.scenario.study import load_study
 
-        study = load_study(scenario, settings=settings or (), seed=seed, plugins=plugins or ())
+        if (gif or frame_every) and not out:
+            raise InputError("--gif and --frame-every need --out DIR to write to")
+        grid = _load(scenario, settings, seed, plugins, default_seed=saved_seed(out))
         with ExitStack() as files:
             if trace:
-                study.listen(Trace(sys.stderr if json else sys.stdout))
+                grid.listen(Trace(sys.stderr if json else sys.stdout))
             if events:
-                draft = files.enter_context(replacing(events, study.inputs))
-                study.listen(EventTable(files.enter_context(draft.open("w", encoding="utf-8"))))
-            results = run_study(study, states=states)
-        _show(results, json=json)
+                draft = files.enter_context(replacing(events, grid.inputs))
+                grid.listen(EventTable(files.enter_context(draft.open("w", encoding="utf-8"))))
+            results = run_grid(
+                grid,
+                states=states,
+                workers=jobs,
+                cluster=cluster,
+                out=out,
+                afresh=bool(trace or events),
+                on_progress=files.enter_context(progress_bar(grid.rows, hidden=trace)),
+                finish=partial(illustrate, gif=gif, every=frame_every),
+            )
+        show(results, json=json)
 
 
-def _show(results: "Results", *, json: bool = False) -> None:
-    if json:
-        print_json(results.to_dict())
-    else:
-        from hopfield_sim.report.text import report
+@app.command()
+def recall(
+    memories: Annotated[Path, Argument(metavar="MEMORIES", help="A file, folder or glob.")],
+    cue: Annotated[Path, Option(metavar="FILE", help="The pattern to clean up.")],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A picture, .txt, .csv or .npy to write.")
+    ] = None,
+    rule: Annotated[str, Option(metavar="NAME", help="The learning rule.")] = "projection",
+    clamp: Annotated[bool, Option("--clamp", help="Fill in only the unknown units.")] = False,
+    shape: Annotated[str | None, Option(metavar="ROWSxCOLUMNS", help="Of one pattern.")] = None,
+    column_major: Annotated[
+        bool, Option("--column-major", help="Flat patterns run down the columns.")
+    ] = False,
+    resize: Annotated[str | None, Option(metavar="ROWSxCOLUMNS", help="Scale pictures.")] = None,
+    threshold: Annotated[float | None, Option(help="What parts on from off.")] = None,
+    invert: Annotated[bool, Option("--invert", help="Take light for ink.")] = False,
+    seed: Annotated[int, Option(metavar="N", help="Fixes the order of updates.")] = 0,
+    plugins: Plugins = None,
+    json: Json = False,
+) -> None:
+    """Store some patterns and clean up one cue, with no scenario."""
+    with command():
+        from hopfield_sim.cli.output import show
+        from hopfield_sim.cli.recalling import recall_file
 
-        screen = console()
-        screen.print(report(results, screen.width))
-    sys.stdout.flush()
-    for failure in results.failures:
-        complain(f"{results.study.document.name}: {failure}")
-    if results.failures:
-        raise typer.Exit(EXPECT_FAILED)
+        reading = {"shape": shape, "resize": resize, "threshold": threshold}
+        reading |= {"column_major": column_major, "invert": invert}
+        options = {"rule": rule, "clamp": clamp, "seed": seed, "plugins": plugins or ()}
+        show(recall_file(memories, cue, out, reading, **options), json=json)
+
+
+@app.command()
+def attractors(
+    scenario: Scenario,
+    settings: Settings = None,
+    seed: Seed = None,
+    plugins: Plugins = None,
+    json: Json = False,
+    starts: Annotated[
+        int | None, Option(metavar="N", min=1, help="Random starts; by default up to 10,000.")
+    ] = None,
+) -> None:
+    """List a network's stable states: all of them up to 25 units, and a sample above that."""
+    with command():
+        from hopfield_sim.experiment.attractors import find_attractors
+        from hopfield_sim.report.attractors import attractor_report
+        from hopfield_sim.saving import to_json
+
+        grid = _load(scenario, settings, seed, plugins)
+        if grid.axes:
+            raise InputError(
+                f"this is an experiment; choose one value of {' and '.join(grid.axes)} with --set"
+            )
+        found = find_attractors(grid.first, starts)
+        if json:
+            print(to_json(found))
+        else:
+            console().print(*attractor_report(found), sep="\n")
+
+
+def _load(
+    scenario: str, settings: Settings, seed: Seed, plugins: Plugins, default_seed: int | None = None
+) -> "Grid":
+    from hopfield_sim.scenario.grid import load_grid
+
+    options: Any = {"settings": settings or (), "seed": seed, "plugins": plugins or ()}
+    return load_grid(scenario, default_seed=default_seed, **options)
 
 
 @app.callback(invoke_without_command=True)
@@ -94,28 +171,34 @@ def gallery(context: typer.Context) -> None:
 @app.command()
 def tui(
     scenario: Annotated[
-        str | None, Argument(metavar="[SCENARIO]", help="Left out, the gallery opens.")
+        str | None,
+        Argument(metavar="[SCENARIO]", help="Or a folder of results. Left out, the gallery opens."),
     ] = None,
     settings: Settings = None,
     seed: Seed = None,
     plugins: Plugins = None,
+    trial: Annotated[
+        int | None, Option(metavar="K", help="Open row K, from 0, of a folder's trials.csv.")
+    ] = None,
 ) -> None:
     """Watch, rewind and damage a running network. With no terminal, print the report."""
     with command():
-        from hopfield_sim.scenario.bundled import FIRST
-        from hopfield_sim.scenario.study import load_study
+        from hopfield_sim.cli import opening
+        from hopfield_sim.scenario.bundled import FIRST, bundled
 
-        study = load_study(
-            scenario or FIRST, settings=settings or (), seed=seed, plugins=plugins or ()
-        )
-        if not has_terminal():
-            from hopfield_sim.experiment.run import run_study
-
-            _show(run_study(study))
-            return
-    from hopfield_sim.tui.app import HopfieldApp
-
-    leave_at_once(HopfieldApp(study if scenario else None, plugins or ()).serve())
+        if (
+            scenario
+            and Path(scenario).is_dir()
+            and (trial is not None or scenario not in bundled())
+        ):
+            if settings or seed is not None:
+                raise InputError("saved results are opened as they are, with no --set or --seed")
+            opening.open_folder(Path(scenario), trial, plugins or [])
+        elif trial is not None:
+            raise InputError("--trial opens a row of the folder that `run --out` wrote")
+        else:
+            grid = _load(scenario or FIRST, settings, seed, plugins)
+            opening.open_grid(grid, plugins or [], gallery=scenario is None)
 
 
 @app.command()
@@ -125,11 +208,12 @@ def check(
     """Validate a scenario without running it."""
     with command():
         from hopfield_sim.report.words import counted, printable
-        from hopfield_sim.scenario.study import load_study
 
-        study = load_study(scenario, settings=settings or (), seed=seed, plugins=plugins or ())
-        trials = counted(study.scenario.networks * study.trials, "trial")
-        print(f"{printable(scenario)} is valid: {counted(study.size, 'unit')}, {trials}.")
+        grid = _load(scenario, settings, seed, plugins)
+        extent = (
+            counted(len(grid.points), "point") if grid.axes else counted(grid.first.size, "unit")
+        )
+        print(f"{printable(scenario)} is valid: {extent}, {counted(grid.rows, 'trial')}.")
 
 
 @app.command("list")

@@ -61,6 +61,11 @@ def command() -> Iterator[None]:
         log.removeHandler(notices)
 
 
+def silence() -> None:
+    """Stop printing notices, which would tear a full screen."""
+    logging.getLogger("hopfield_sim").handlers.clear()
+
+
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
@@ -87,14 +92,3 @@ def console() -> Any:
             raise BrokenPipeError
 
     return Plain(markup=False, highlight=False, emoji=False)
-
-
-def print_json(document: Any) -> None:
-    from pydantic_core import to_json
-
-    text = to_json(document, ensure_ascii=True, inf_nan_mode="null", fallback=_plain_data)
-    print(text.decode())
-
-
-def _plain_data(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -17,6 +17,7 @@ from hopfield_sim.patterns import Patterns
 from hopfield_sim.weights import Weights
 
 if TYPE_CHECKING:
+    from hopfield_sim.scenario.schema import Scenario
     from hopfield_sim.trial.simulation import Simulation
 
 
@@ -51,6 +52,8 @@ class LearningRule(Component):
     """How the weights are made."""
 
     kind = "weights"
+    iterative: ClassVar[bool] = False
+    """Whether training is slow enough to be worth a process of its own."""
 
     @abstractmethod
     def learn(self, lesson: Lesson) -> Weights: ...
@@ -107,6 +110,21 @@ class Monitor(Component):
     def watcher(self) -> Watcher: ...
 
 
+class Theory(Component):
+    """A prediction to lay over charts. Each method gives None where the theory does not apply."""
+
+    kind = "theory"
+    label: ClassVar[str]
+
+    def predict(self, scenario: Scenario, measure: str) -> float | None:
+        """The value of a field of the summary."""
+        return None
+
+    def margin(self, scenario: Scenario, measure: str) -> float | None:
+        """A number that changes sign at a transition of that field."""
+        return None
+
+
 @dataclass(frozen=True)
 class Outline:
     """What is known of a network before it is trained, for `Component.check`."""
@@ -116,6 +134,10 @@ class Outline:
     weights: LearningRule | None
     rule: UnitRule
     schedule: Schedule
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.patterns.shape if self.patterns else (self.size,)
 
     @property
     def schedules(self) -> list[Schedule]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,9 +34,15 @@ def read_name(value: Any) -> Any:
     return getattr(value, "text", str(value)) if isinstance(value, int | float) else value
 
 
+def mirrored(path: Path, root: Path) -> Path:
+    """Where an absolute path lies in a copy of the disk under `root`."""
+    return root.joinpath(*Path(os.path.normpath(path)).parts[1:])
+
+
 def _anchor(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = (info.context or {}).get("folder", Path())
-    return (folder / path.expanduser()).absolute()
+    context = info.context or {}
+    path = (context.get("folder", Path()) / path.expanduser()).absolute()
+    return mirrored(path, context["root"]) if context.get("root") else path
 
 
 def read_numbers(value: Any) -> np.ndarray:

@@ -29,6 +29,10 @@ class Registry:
         self.plugins: dict[str, object] = dict(base.plugins) if base else {}
         self.listeners: list[object] = list(base.listeners) if base else []
         """The plugins that implement a hook of a run."""
+        self.extra: list[object] = list(base.extra) if base else []
+        """The plugins that were asked for, besides the installed ones."""
+        self.versions: dict[str, str] = base.versions if base else {}
+        """Of the installed packages that have plugins."""
         self.origins: dict[type[Component], str] = dict(base.origins) if base else {}
         """Each component, and the name of its plugin."""
 
@@ -42,7 +46,15 @@ class Registry:
             return self
         registry = Registry(self)
         for plugin in extra:
-            registry.add(_import(str(plugin)) if isinstance(plugin, str | Path) else plugin)
+            loaded = _import(str(plugin)) if isinstance(plugin, str | Path) else plugin
+            registry.add(loaded)
+            registry.extra.append(loaded)
+        return registry
+
+    def unheard(self) -> Registry:
+        """The same components, with no plugin listening."""
+        registry = Registry(self)
+        registry.listeners = []
         return registry
 
     def add(self, plugin: object) -> None:
@@ -94,9 +106,11 @@ def _installed() -> Registry:
     registry = Registry()
     points = importlib.metadata.entry_points(group="hopfield_sim")
     # Ours go first, so that in a clash of names it is the newcomer that is left out.
-    for point in sorted(points, key=lambda p: (getattr(p.dist, "name", "") != "hopfield-sim", p)):
+    for point in sorted(points, key=lambda p: (not p.value.startswith("hopfield_plugins."), p)):
         try:
             registry.add(point.load())
+            if point.dist and not point.value.startswith("hopfield_plugins."):
+                registry.versions[point.dist.name] = point.dist.version
         except Exception as error:
             _log.warning("Skipped the installed plugin '%s': %s", point.value, blame(error))
     return registry
@@ -108,7 +122,11 @@ def _import(reference: str) -> ModuleType:
     if is_file and not path.is_file():
         raise InputError(f"the plugin file {reference} does not exist")
     try:
-        return _import_file(path.resolve()) if is_file else importlib.import_module(reference)
+        return (
+            import_source(path.resolve(), path.read_bytes())
+            if is_file
+            else importlib.import_module(reference)
+        )
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and reference.startswith(error.name or "?"):
             raise InputError(
@@ -119,12 +137,12 @@ def _import(reference: str) -> ModuleType:
         raise PluginError(f"plugin '{reference}' failed to load: {error}") from error
 
 
-def _import_file(path: Path) -> ModuleType:
-    text = path.read_bytes()
+def import_source(path: Path, text: bytes) -> ModuleType:
+    """A plugin file as a module. It keeps its text, to be sent to workers."""
     name = f"{path.stem}@{hashlib.sha256(text).hexdigest()[:6]}"  # An edited file is a new module.
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
+        vars(module).update(__file__=str(path), __source__=text)
         try:
             exec(compile(text, path, "exec", dont_inherit=True), vars(module))
         except BaseException:

@@ -14,9 +14,15 @@ from hopfield_sim.errors import InputError, Key, calling_plugin, suggest
 T = TypeVar("T", bound=BaseModel)
 
 
-def validate(model: type[T], data: Any, registry: Registry, folder: Path | None = None) -> T:
+def validate(
+    model: type[T],
+    data: Any,
+    registry: Registry,
+    folder: Path | None = None,
+    root: Path | None = None,
+) -> T:
     """`data` as a `model`. Raises `InputError` with the key of the first mistake."""
-    context = {"registry": registry, "folder": folder or Path()}
+    context = {"registry": registry, "folder": folder or Path(), "root": root}
     with calling_plugin():
         try:
             return model.model_validate(data, context=context)

@@ -2,71 +2,98 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from hopfield_sim.analysis.stability import Standing
-from hopfield_sim.scenario.expect import SUMMARY_FIELDS, holds, lookup
+from hopfield_sim.experiment.plan import Part
+from hopfield_sim.experiment.summary import Row, Tally
+from hopfield_sim.experiment.work import Record
+from hopfield_sim.scenario.expect import SUMMARY_FIELDS, Claims, holds, lookup
+from hopfield_sim.scenario.grid import Grid
 from hopfield_sim.scenario.study import Study
-from hopfield_sim.trial.results import Trial
-
-Row = dict[str, Any]
 
 
-@dataclass
 class Results:
     """Every trial of a scenario, in a fixed order, and their summary."""
 
-    study: Study
-    first: Trial
-    patterns: list[Standing]
-    """How the patterns stand in the first network, before damage."""
-    trials: list[Row] = field(repr=False)
+    def __init__(self, grid: Grid, records: Callable[[], Iterable[tuple[Part, Record]]]) -> None:
+        self.grid, self.study, self.seed = grid, grid.first, grid.seed
+        self.records = records
+        """Gives the parts in order. They may be on disk, and are read again at each call."""
 
-    @property
-    def seed(self) -> int:
-        return self.study.seed
+    @cached_property
+    def trials(self) -> list[Row]:
+        """A row for each trial: by point, then network, then trial."""
+        return [row for part, record in self.records() for row in rows_of(self.grid, part, record)]
 
     @cached_property
     def summary(self) -> list[Row]:
-        return [{"params": {}, **summarise(self.trials)}]
+        """A row for each point."""
+        tally = Tally(self.grid)
+        for part, record in self.records():
+            tally.add(part, record)
+        return tally.rows()
+
+    @cached_property
+    def outcomes(self) -> Counter[str | None]:
+        return Counter(o for _, record in self.records() for o in record["columns"]["outcome"])
+
+    @cached_property
+    def first(self) -> SimpleNamespace:
+        """The first trial, with its `cue`, `signed` final state and the network's `patterns`."""
+        part, record = next(iter(self.records()))
+        opening = record["opening"]
+        arrays = {"cue": np.asarray(opening["cue"]), "signed": np.asarray(opening["state"])}
+        return SimpleNamespace(
+            **next(rows_of(self.grid, part, record)), **arrays, patterns=opening["patterns"]
+        )
 
     @cached_property
     def failures(self) -> list[str]:
         """A sentence for each `expect` that does not hold."""
-        failures = []
-        for path, wanted in self.study.scenario.expect.items():
-            rows = self.summary if path in SUMMARY_FIELDS else self.trials
-            if wrong := [got for row in rows if not holds(wanted, got := lookup(row, path))]:
-                share = f" in {len(wrong)} of {len(rows)}" if len(rows) > 1 else ""
-                failures.append(f"expected {path} to be {wanted}, but got {wrong[0]}{share}")
-        return failures
+        return [failure for claims in self.study.scenario.expect for failure in self._check(claims)]
+
+    def heading(self) -> dict[str, Any]:
+        if self.grid.axes:
+            return {"seed": self.seed}
+        return {"seed": self.seed, "size": self.study.size, "patterns": self.first.patterns}
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "seed": self.seed,
-            "size": self.study.size,
-            "patterns": [standing._asdict() for standing in self.patterns],
-            "trials": self.trials,
-            "summary": self.summary,
-        }
+        return {**self.heading(), "trials": self.trials, "summary": self.summary}
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.grid.rows:,} trials at {len(self.grid.points):,} points>"
+
+    def _check(self, claims: Claims) -> Iterator[str]:
+        where = claims.get("where", {})
+        chosen = [k for k, point in enumerate(self.grid.points) if _matches(point, where)]
+        place = f" where {where}" if where else ""
+        for path, wanted in claims.items():
+            if path == "where" or not chosen:
+                continue
+            if path in SUMMARY_FIELDS or (self.grid.axes and path in self.summary[0]):
+                found: Iterable[Any] = (self.summary[k][path] for k in chosen)
+            else:
+                parts = (pair for pair in self.records() if pair[0].point in chosen)
+                found = (lookup(row, path) for pair in parts for row in rows_of(self.grid, *pair))
+            for got in found:
+                if not holds(wanted, got):
+                    yield f"expected {path} to be {wanted}{place}, but got {got}"
+                    break
 
 
-def summarise(rows: list[Row]) -> Row:
-    count = len(rows)
-    if rows[0]["overlap"] is None:
-        return dict.fromkeys(SUMMARY_FIELDS) | {"trials": count}
-    overlaps = np.array([row["overlap"] for row in rows])
-    networks = np.array([row["network"] for row in rows])
-    # Trials on one network are not independent, so with several it is the networks that count.
-    draws = np.bincount(networks, overlaps) / np.bincount(networks) if networks.any() else overlaps
-    return {
-        "trials": count,
-        "recalled": sum(row["outcome"] == "recalled" for row in rows) / count,
-        "exact": sum(row["errors"] == 0 for row in rows) / count,
-        "overlap": float(overlaps.mean()),
-        "overlap_se": float(draws.std(ddof=1) / len(draws) ** 0.5) if len(draws) > 1 else None,
-    }
+def rows_of(grid: Grid, part: Part, record: Record) -> Iterator[Row]:
+    names, params = ("params", "network", *record["columns"]), grid.points[part.point].params
+    for values in zip(*record["columns"].values(), strict=True):
+        yield dict(zip(names, (params, part.network, *values), strict=True))
+
+
+def _matches(point: Study, where: dict[str, Any]) -> bool:
+    return all(
+        holds(wanted, point.params.get(path), exactly=True) for path, wanted in where.items()
+    )

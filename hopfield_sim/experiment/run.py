@@ -2,33 +2,70 @@
 
 from __future__ import annotations
 
-from hopfield_sim.analysis.stability import standings
-from hopfield_sim.experiment.results import Results, Row
-from hopfield_sim.scenario.study import Study
-from hopfield_sim.trial.results import Trials
-from hopfield_sim.weights.base import blocks
+from collections.abc import Callable
+from contextlib import closing
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from hopfield_sim.experiment.plan import Part, jobs
+from hopfield_sim.experiment.results import Results
+from hopfield_sim.experiment.work import Record
+from hopfield_sim.experiment.workers import finished_parts
+from hopfield_sim.limits import one_blas_thread, require_memory
+from hopfield_sim.scenario.grid import Grid
+
+_BYTES_A_ROW = 1000
 
 
-def run_study(study: Study, *, states: bool = False) -> Results:
-    scenario = study.scenario
-    states = states or scenario.networks * study.trials == 1 or "state" in scenario.expect
-    rows: list[Row] = []
-    for network in range(scenario.networks):
-        instance = study.build(network)
-        for part in blocks(study.trials, study.size):
-            with study.document.locating():
-                trials = instance.runner.run(instance.starts(range(study.trials)[part]))
-            if not rows:
-                first = trials[0]
-            rows += _rows(trials, network, states=states)
-    model, rule = first.trials.setup.model, first.trials.setup.outline.rule
-    patterns = standings(model.patterns, model.weights, rule) if model.patterns else []
-    return Results(study, first, patterns, rows)
+def run_grid(
+    grid: Grid,
+    *,
+    states: bool = False,
+    workers: int | None = None,
+    cluster: Any = None,
+    processes: bool = True,
+    out: Path | None = None,
+    afresh: bool = False,
+    on_progress: Callable[[int, Part, Record], object] | None = None,
+    finish: Callable[[Path, Results], object] | None = None,
+) -> Results:
+    """Run a grid. With `out`, only what that folder lacks is run, unless `afresh`.
 
+    `on_progress` is given the number of rows done so far, and each part as it finishes. `finish`
+    may add files to the folder while it is still locked.
+    """
+    expected = any("state" in claims for claims in grid.first.scenario.expect)
+    states = states or expected or grid.rows == 1
 
-def _rows(trials: Trials, network: int, *, states: bool) -> list[Row]:
-    columns = trials.columns | ({"state": trials.states.tolist()} if states else {})
-    return [
-        {"params": {}, "network": network, **dict(zip(columns, values, strict=True))}
-        for values in zip(*columns.values(), strict=True)
-    ]
+    def fill(store: Any, rows: int) -> None:
+        todo = jobs(grid, () if afresh else store)
+        parts = finished_parts(
+            grid, todo, states=states, workers=workers, cluster=cluster, processes=processes
+        )
+        # One BLAS thread also makes the sums of floats the same for any number of workers.
+        with one_blas_thread(), closing(parts):
+            for part, record in parts:
+                store[part] = record
+                rows += part.stop - part.start
+                if on_progress:
+                    on_progress(rows, part, record)
+
+    if out is None:
+        needed = grid.rows * (_BYTES_A_ROW + 8 * grid.first.size * states)
+        require_memory(needed, f"keeping {grid.rows:,} trials", "With --out they go to disk.")
+        held: dict[Part, Record] = {}
+        fill(held, 0)
+        return Results(grid, sorted(held.items(), key=itemgetter(0)).__iter__)
+
+    from hopfield_sim.experiment import folder
+
+    with folder.claimed(out, grid, states=states):
+        if afresh or not folder.is_finished(out):
+            with folder.unfinished(out) as progress:
+                fill(progress, 0 if afresh else progress.rows_done())
+        results = folder.saved_results(out, grid)
+        folder.write_tables(out, results)
+        if finish:
+            finish(out, results)
+    return results

@@ -30,6 +30,7 @@ class Purpose(IntEnum):
     DAMAGE = 5
     ORDER = 6
     NOISE = 7
+    HIDING = 8
 
 
 def bits(key: Any, counter: Any) -> Any:

@@ -18,12 +18,10 @@ class Trace:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._trials = 0
 
     @hookimpl
     def on_trial_start(self, sim: Simulation) -> None:
-        self._stream.write(f"trial {self._trials} starts at energy {number(sim.energy)}\n")
-        self._trials += 1
+        self._stream.write(f"trial {sim.row} starts at energy {number(sim.energy)}\n")
 
     @hookimpl
     def on_updates(self, batch: Batch) -> None:
@@ -35,26 +33,21 @@ class Trace:
 
 
 class EventTable:
-    """A CSV row for each update. Its `trial` counts all the trials of a run, on any network."""
+    """A CSV row for each update. Its `trial` is the row of the trial in the results."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._trial = -1
         stream.write(",".join(Event._fields) + "\n")
 
     @hookimpl
-    def on_trial_start(self) -> None:
-        self._trial += 1
-
-    @hookimpl
-    def on_updates(self, batch: Batch) -> None:
+    def on_updates(self, batch: Batch, sim: Simulation) -> None:
         columns = [map(str, batch.step.tolist()), map(repr, batch.time.tolist())]
         for column in batch.unit, batch.old, batch.new, batch.field, batch.energy:
             # Values repeat a great deal, and spelling a float is the slow part.
             values, places = np.unique(column + 0, return_inverse=True)
             words = np.array([repr(value).removesuffix(".0") for value in values.tolist()], object)
             columns.append(words[places].tolist())
-        start = f"{self._trial},"
+        start = f"{sim.row},"
         self._stream.write(
             start + f"\n{start}".join(map(",".join, zip(*columns, strict=True))) + "\n"
         )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
+from types import SimpleNamespace
 
 import numpy as np
 from rich import box
@@ -13,20 +13,27 @@ from rich.text import Text
 
 from hopfield_sim.analysis.stability import Standing
 from hopfield_sim.experiment.results import Results
-from hopfield_sim.report.grid import picture_shape, shrink, to_grid
+from hopfield_sim.experiment.summary import Row
+from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
+from hopfield_sim.report.advice import advice
+from hopfield_sim.report.charts import make_chart, theory_overlays
+from hopfield_sim.report.text_charts import draw_chart
 from hopfield_sim.report.words import (
     counted,
     describe_outcome,
     describe_stop,
     number,
+    one_line,
     plain,
     printable,
+    with_error,
 )
-from hopfield_sim.trial.results import Trial
+from hopfield_sim.scenario.grid import label
 
 _GAP = 4
 _MOST_ROWS = 64  # pixels
 _MOST_PATTERNS = 12
+_MOST_POINTS = 40
 _SHADES = np.array(["· ", "░░", "▒▒", "▓▓", "██", "  "])
 _HALVES = np.array([" ", "▀", "▄", "█"])
 
@@ -37,50 +44,54 @@ def report(results: Results, width: int) -> RenderableType:
 
 
 def _sections(results: Results, width: int) -> Iterator[list[RenderableType]]:
-    scenario, trial = results.study.scenario, results.first
+    study, scenario, count = results.study, results.study.scenario, results.grid.rows
     heading = (scenario.title, "bold"), (scenario.description.strip(), ""), (scenario.source, "dim")
     yield [Text(printable(text), style) for text, style in heading if text]
-    facts = [
-        counted(results.study.size, "unit"),
-        counted(len(results.patterns), "pattern"),
-        f"{scenario.weights.type} weights",
-        f"{scenario.units.type} units",
-        scenario.scheduler.type,
-        *(damage.type for damage in scenario.damage),
-        f"seed {results.seed}",
-    ]
-    yield [Text(" · ".join(facts), "dim")]
-    if len(results.trials) > 1:
-        yield [Text(f"The first of {len(results.trials):,} trials", "bold")]
-    yield [side_by_side(trial, results.patterns, width)]
-    yield _verdict(trial)
-    if len(results.trials) > 1:
-        yield _tally(results)
-    yield _patterns(results.patterns)
+    if results.grid.axes:
+        facts = [counted(len(results.grid.points), "point"), counted(count, "trial")]
+    else:
+        facts = [counted(study.size, "unit"), counted(study.count, "pattern")]
+        facts += [f"{scenario.weights.type} weights", f"{scenario.units.type} units"]
+        facts += [scenario.scheduler.type, *(damage.type for damage in scenario.damage)]
+    yield [Text(" · ".join([*facts, f"seed {results.seed}"]), "dim")]
+    if results.grid.axes:
+        chart = make_chart(results.grid, results.summary)
+        chart.overlays = theory_overlays(results.grid, chart)
+        yield [draw_chart(chart, 24 if chart.rows_label else 20, min(width, 100))]
+        yield [_summary(results.summary, chart.y_label)]
+    else:
+        yield [Text(f"The first of {count:,} trials", "bold")] if count > 1 else []
+        yield [_side_by_side(results, width)]
+        yield _verdict(results.first)
+        yield _tally(results) if count > 1 else []
+        yield _patterns(results)
     if scenario.expect and not results.failures:
         yield [Text("The result is as the scenario expects.", "green")]
 
 
-def side_by_side(trial: Trial, standings: list[Standing], width: int) -> Table:
+def _side_by_side(results: Results, width: int) -> Table:
     """Cue, result and target. Units that differ from the target are red."""
-    trials, row = trial.trials, trial.row
-    model, rule = trials.setup.model, trials.setup.outline.rule
-    panels = [
-        ("cue", np.nan_to_num(rule.to_signed(trials.starts.cues[row])), trial.start_energy),
-        ("result", trials.endings.signed[row], trial.energy),
-    ]
+    trial, patterns, shape = results.first, results.study.patterns(0), results.study.shape
+    panels = [("cue", trial.cue, trial.start_energy), ("result", trial.signed, trial.energy)]
     reference = None
-    if model.patterns and (name := trial.target or trial.nearest) is not None:
-        position = model.patterns.index(name)
-        reference = model.patterns.compact[position]
-        title = f"{'nearest' if trial.target is None else 'target'}: {printable(name)}"
-        panels.append((title, reference, standings[position].energy))
+    if patterns and (name := trial.target or trial.nearest) is not None:
+        position = patterns.index(name)
+        reference = patterns.compact[position]
+        title = "nearest" if trial.target is None else "target"
+        title += f": {printable(name)}" * (patterns.codec is None)
+        panels.append((title, reference, trial.patterns[position]["energy"]))
+    if patterns and patterns.codec:
+        lines = Table.grid(padding=(0, _GAP))
+        for title, state, energy in panels:
+            text = Text(printable(patterns.codec.decode(state)))
+            lines.add_row(Text(title, "bold"), text, f"energy {number(energy)}")
+        return lines
     room = max(4, (width - _GAP * (len(panels) - 1)) // len(panels))
-    rows, columns = picture_shape(model.shape)
+    rows, columns = picture_shape(shape)
     factor = max(-(-columns // room), -(-rows // _MOST_ROWS))
     table = Table.grid(padding=(0, _GAP))
     table.add_row(*(Text(title, "bold") for title, _, _ in panels))
-    table.add_row(*(_draw(state, reference, model.shape, factor, room) for _, state, _ in panels))
+    table.add_row(*(_draw(state, reference, shape, factor, room) for _, state, _ in panels))
     table.add_row(*(Text(f"energy {number(energy)}") for _, _, energy in panels))
     if factor > 1:
         table.caption = f"drawn at 1:{factor}"
@@ -106,7 +117,7 @@ def _draw(
     return Text("\n", no_wrap=True).join(lines)
 
 
-def _verdict(trial: Trial) -> list[RenderableType]:
+def _verdict(trial: SimpleNamespace) -> list[RenderableType]:
     heading, sentence = describe_outcome(trial)
     colour = "green" if trial.outcome == "recalled" else "yellow"
     lines = [
@@ -118,9 +129,9 @@ def _verdict(trial: Trial) -> list[RenderableType]:
 
 
 def _tally(results: Results) -> list[RenderableType]:
-    count, summary = len(results.trials), results.summary[0]
+    count, summary = results.grid.rows, results.summary[0]
     table = new_table("outcome", ">trials", ">share")
-    for outcome, times in Counter(row["outcome"] for row in results.trials).most_common():
+    for outcome, times in results.outcomes.most_common():
         table.add_row(outcome or "finished", f"{times:,}", f"{times / count:.1%}")
     if summary["overlap"] is None:
         return [table]
@@ -128,7 +139,8 @@ def _tally(results: Results) -> list[RenderableType]:
     return [table, Text(f"{summary['exact']:.1%} have no wrong unit. Mean overlap {overlap}.")]
 
 
-def _patterns(standings: list[Standing]) -> list[RenderableType]:
+def _patterns(results: Results) -> list[RenderableType]:
+    standings = [Standing(**row) for row in results.first.patterns]
     if not standings:
         return []
     table = new_table("pattern", ">energy", "stable")
@@ -137,8 +149,22 @@ def _patterns(standings: list[Standing]) -> list[RenderableType]:
         table.add_row(Text(printable(name)), number(energy), mark)
     if len(standings) > _MOST_PATTERNS:
         table.add_row(f"and {len(standings) - _MOST_PATTERNS:,} more", style="dim")
-    held = sum(standing.stable for standing in standings)
-    return [table, Text(f"Stable patterns: {held:,} of {len(standings):,}.")]
+    if unstable := sum(not standing.stable for standing in standings):
+        return [table, Text(printable(advice(results.study, unstable)), "yellow")]
+    return [table, Text(f"Stable patterns: {len(standings):,} of {len(standings):,}.")]
+
+
+def _summary(summary: list[Row], plotted: str) -> Table:
+    shown = [
+        m for m in dict.fromkeys([plotted, "recalled", "overlap"]) if summary[0].get(m) is not None
+    ]
+    table = new_table(*summary[0]["params"], ">trials", *(f">{measure}" for measure in shown))
+    for row in summary[:_MOST_POINTS]:
+        params = (Text(one_line(label(value))) for value in row["params"].values())
+        table.add_row(*params, f"{row['trials']:,}", *(with_error(row, m) for m in shown))
+    if len(summary) > _MOST_POINTS:
+        table.caption = f"--json and --out have {len(summary) - _MOST_POINTS:,} more rows."
+    return table
 
 
 def new_table(*headers: str) -> Table:

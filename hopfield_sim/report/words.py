@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from types import SimpleNamespace
 from typing import Any
 
 from hopfield_sim.kernel.events import Event
@@ -37,6 +38,14 @@ def counted(count: float, thing: str) -> str:
     return f"{amount} {thing}{'' if count == 1 else 's'}"
 
 
+def with_error(row: dict[str, Any], measure: str) -> str:
+    """A mean of the summary, with its standard error."""
+    if (mean := row.get(measure)) is None:
+        return ""
+    error, form = row[f"{measure}_se"], ".5f" if 0 < abs(mean) < 0.01 else ".3f"
+    return number(mean, form) + ("" if error is None else f" ± {error:{form}}")
+
+
 def plain(value: Any) -> str:
     """A value of a result or an option, for a table cell."""
     if isinstance(value, dict):
@@ -59,12 +68,17 @@ def describe_event(event: Event) -> str:
     return f"unit {event.unit}: {change}, energy {number(event.energy)}"
 
 
-def describe_stop(trial: Trial) -> str:
+def describe_mixture(parts: dict[str, int]) -> str:
+    terms = " ".join(f"{'+' if sign > 0 else '−'} {name}" for name, sign in parts.items())
+    return f"sign({printable(terms).removeprefix('+ ')})"
+
+
+def describe_stop(trial: Trial | SimpleNamespace) -> str:
     work = f"{counted(trial.updates, 'update')}, {counted(trial.flips, 'change')}"
     return f"{_STOPS[trial.stopped]} after {counted(trial.sweeps, 'sweep')} ({work})."
 
 
-def describe_outcome(trial: Trial) -> tuple[str, str]:
+def describe_outcome(trial: Trial | SimpleNamespace) -> tuple[str, str]:
     """A heading of a word or two, and a sentence."""
     nearest, wrong = printable(trial.nearest), counted(trial.errors or 0, "unit")
     named = printable(trial.target or trial.nearest)
@@ -86,9 +100,7 @@ def describe_outcome(trial: Trial) -> tuple[str, str]:
         case "reversed":
             sentence = f"The state is the negative of pattern {nearest}."
         case "mixture":
-            parts = (trial.mixture or {}).items()
-            terms = " ".join(f"{'+' if sign > 0 else '−'} {name}" for name, sign in parts)
-            sentence = f"A spurious state: sign({printable(terms).removeprefix('+ ')})."
+            sentence = f"A spurious state: {describe_mixture(trial.mixture or {})}."
         case "distorted":
             sentence = f"The state resembles pattern {nearest}, and is {wrong} from {named}."
         case _:

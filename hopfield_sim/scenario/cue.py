@@ -15,10 +15,11 @@ from hopfield_sim.kernel.random import Purpose, derive
 from hopfield_sim.patterns import Patterns, read_cues
 from hopfield_sim.reading.files import FileOptions
 from hopfield_sim.scenario.pictures import Picture, as_array
+from hopfield_sim.scenario.regions import Region
 from hopfield_sim.trial.results import Starts
 from hopfield_sim.trial.setup import is_continuous
 
-_STARTS = ("pattern", "state", "file", "mixture", "random")
+_STARTS = ("pattern", "state", "file", "text", "mixture", "random")
 
 
 class Cue(Settings):
@@ -27,6 +28,7 @@ class Cue(Settings):
     pattern: Name | None = Field(None, description="Start from the stored pattern of this name.")
     state: Picture | None = Field(None, description="Start from these numbers, or this drawing.")
     file: FileOptions | None = Field(None, description="Start from the pattern in this file.")
+    text: Name | None = Field(None, description="Start from this text; `:` is unknown.")
     mixture: list[Name] | None = Field(
         None, min_length=1, description="Start from the sign of their sum; `-NAME` subtracts."
     )
@@ -34,6 +36,8 @@ class Cue(Settings):
     target: Name | None = Field(None, description="The pattern that the start is meant to be.")
     flip: Share | None = Field(None, description="Flip exactly this share of the units, rounded.")
     flip_count: int | None = Field(None, ge=0, description="Flip exactly this many units.")
+    hide: Region | None = Field(None, description="Then make this region unknown.")
+    clamp: bool = Field(False, description="Keep the known units fixed.")
 
     @field_validator("file", mode="before")
     @classmethod
@@ -78,6 +82,8 @@ class CueMaker:
         self._flips = cue.flip_count or round((cue.flip or 0) * size)
         if self._flips > size:
             raise InputError(f"{self._flips} is more than the {size} units", "cue", "flip_count")
+        with calling_plugin("cue", "hide"):
+            self._hidden = cue.hide.mask(outline.shape) if cue.hide else None
 
     @property
     def default_trials(self) -> int:
@@ -90,11 +96,17 @@ class CueMaker:
         else:
             cues = self._bases[numbers % len(self._bases)]
         if self._flips:
-            lots = self._lots(keys, Purpose.FLIPS)
-            cut = np.partition(lots, self._flips - 1, axis=1)[:, self._flips - 1, None]
-            cues = np.where(lots <= cut, -cues, cues)  # The lots of one stream all differ.
+            cues = np.where(self._chosen(keys, Purpose.FLIPS, self._flips), -cues, cues)
+        if self._cue.hide:
+            count = round((self._cue.hide.fraction or 0) * self._outline.size)
+            cues = np.where(self._hidden | self._chosen(keys, Purpose.HIDING, count), np.nan, cues)
         targets = self._targets[numbers % len(self._targets)]
         return Starts(self._outline.rule.from_signed(cues), keys, targets, trials.start)
+
+    def _chosen(self, keys: np.ndarray, purpose: Purpose, count: int) -> Any:
+        """Exactly `count` random units for each trial: the lots of one stream all differ."""
+        lots = self._lots(keys, purpose)
+        return count > 0 and lots <= np.partition(lots, count - 1, axis=1)[:, count - 1, None]
 
     def _lots(self, keys: np.ndarray, purpose: Purpose) -> np.ndarray:
         return np.asarray(derive(keys[:, None], purpose, np.arange(self._outline.size)))
@@ -108,11 +120,15 @@ class CueMaker:
     def _start(self) -> np.ndarray:
         cue, outline = self._cue, self._outline
         continuous = is_continuous(outline)
-        shape = outline.patterns.shape if outline.patterns else (outline.size,)
+        shape = outline.shape
         if cue.pattern is not None:
             return np.asarray(self._patterns.compact[self._patterns.index(cue.pattern)])
         if cue.mixture:
             return np.where(sum(map(self._signed_pattern, cue.mixture)) >= 0, 1, -1)
+        if cue.text is not None:
+            if self._patterns.codec is None:
+                raise InputError("a cue of text needs patterns of text")
+            return self._patterns.codec.encode(cue.text)
         if cue.file:
             return cue.file.cue(shape, continuous=continuous)
         state = as_array(cue.state, shape)

@@ -37,9 +37,14 @@ class Document:
     data: Any
     name: str = "scenario"
     path: Path | None = None
+    root: Path | None = None
+    """Where a copy of the files that it reads lies, if they are not on this disk."""
     tree: yaml.Node | None = None
     origins: dict[Key, str | Key] = field(default_factory=dict)
     """For values set from elsewhere: the option that set them, or their key in the file."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"tree": None, "path": self.path or Path("scenario").absolute()}
 
     @property
     def folder(self) -> Path:

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from hopfield_sim.analysis.outcome import OUTCOMES
 from hopfield_sim.components.options import read_name
 from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.kernel.layout import REASONS
 
-SUMMARY_FIELDS = ("trials", "recalled", "exact", "overlap", "overlap_se")
+_MEANS = ("recalled", "exact", "overlap", "error_rate")
+SUMMARY_FIELDS = ("trials", *_MEANS, *(f"{name}_se" for name in _MEANS))
 _WORDS = {"outcome": OUTCOMES, "stopped": tuple(dict.fromkeys(filter(None, REASONS)))}
-_NAMES = ("target", "nearest")
+_NAMES = ("target", "nearest", "text")
 _NUMBERS = ("period", "errors", "start_energy", "energy", "sweeps", "updates", "flips")
-_FIELDS = (*SUMMARY_FIELDS, *_WORDS, *_NAMES, *_NUMBERS, "mixture", "state", "monitors")
+_FIELDS = (*SUMMARY_FIELDS, *_WORDS, *_NAMES, *_NUMBERS, "mixture", "state", "monitors", "where")
 
 
 def _checked(claims: dict[str, Any]) -> dict[str, Any]:
@@ -26,7 +27,10 @@ def _checked(claims: dict[str, Any]) -> dict[str, Any]:
         name = path.partition(".")[0]
         if name not in _FIELDS:
             raise InputError(f"a result has no field '{name}'. {suggest(name, _FIELDS)}", path)
-        if name in _NAMES:
+        if name == "where":
+            if not isinstance(wanted, dict):
+                raise InputError("expected a mapping of varied keys to values", path)
+        elif name in _NAMES:
             flat[path] = read_name(wanted)
         elif name in _WORDS and wanted is not None and wanted not in _WORDS[name]:
             raise InputError(f"unknown {name} '{wanted}'. {suggest(wanted, _WORDS[name])}", path)
@@ -46,10 +50,25 @@ def _flatten(claims: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, 
             yield path, wanted
 
 
-Expect = Annotated[dict[str, Any], AfterValidator(_checked)]
+def _measure(name: str) -> str:
+    known = (*_MEANS, "energy", "sweeps")
+    if name not in known and not name.startswith(("monitors.", "training.")):
+        raise InputError(f"the summary has no mean of '{name}'. {suggest(name, known)}")
+    return name
 
 
-def holds(wanted: Any, actual: Any) -> bool:
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, Mapping) else value or []
+
+
+Claims = Annotated[dict[str, Any], AfterValidator(_checked)]
+Expect = Annotated[
+    list[Claims], BeforeValidator(_listed, json_schema_input_type=Claims | list[Claims])
+]
+Measure = Annotated[str, AfterValidator(_measure)]
+
+
+def holds(wanted: Any, actual: Any, *, exactly: bool = False) -> bool:
     """A number written with two decimals or more is compared to that many; others exactly."""
     if isinstance(wanted, list) and isinstance(actual, list):
         return len(wanted) == len(actual) and all(map(holds, wanted, actual))
@@ -62,7 +81,9 @@ def holds(wanted: Any, actual: Any) -> bool:
     if not isinstance(wanted, int | float):
         return False
     exponent = Decimal(repr(float(wanted))).as_tuple().exponent
-    rounding = 0.5 * 10.0**exponent if isinstance(exponent, int) and exponent <= -2 else 0
+    rounding = (
+        0.5 * 10.0**exponent if isinstance(exponent, int) and exponent <= -2 and not exactly else 0
+    )
     return abs(actual - wanted) <= rounding + 1e-9
 
 

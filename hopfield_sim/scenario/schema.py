@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from pydantic import Field
 
+from hopfield_sim.components.base import Settings
 from hopfield_sim.components.kinds import LearningRule, PatternSource
 from hopfield_sim.components.options import Name
 from hopfield_sim.kernel.random import MAX_SEED
 from hopfield_sim.scenario.cue import Cue
-from hopfield_sim.scenario.expect import Expect
+from hopfield_sim.scenario.expect import Expect, Measure
+from hopfield_sim.scenario.ranges import Values
 from hopfield_sim.trial.dynamics import Dynamics, named
 
 MAX_TRIALS = 10**9
+
+
+class Plot(Settings):
+    """How an experiment is drawn."""
+
+    x: str | None = Field(None, description="The varied key that runs across.")
+    y: Measure | None = Field(None, description="A field of the summary; by default `recalled`.")
+    style: Literal["curves", "heat"] | None = Field(
+        None, description="By default curves, or a heat map in place of more than six."
+    )
 
 
 class Scenario(Dynamics):
@@ -35,4 +49,8 @@ class Scenario(Dynamics):
         le=MAX_TRIALS,
         description="Runs on each network: one, or with no start in `cue`, one for each pattern.",
     )
-    expect: Expect = Field({}, description="Fields of every trial, or of the summary, to check.")
+    vary: dict[str, Values] | None = Field(
+        {}, description="Key paths, each with a list or a range. Every combination is run."
+    )
+    plot: Plot = Field({}, validate_default=True, description="How an experiment is drawn.")
+    expect: Expect = Field([], description="Fields of every trial, or of the summary, to check.")

@@ -1,47 +1,61 @@
-"""A loaded scenario: checked as a whole, and ready to give networks and cues."""
+"""One combination of a scenario's settings: checked as a whole, and ready to give networks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hopfield_sim.components.registry import Registry, load_registry
+from hopfield_sim.components.kinds import Outline
+from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
-from hopfield_sim.errors import InputError
-from hopfield_sim.kernel.random import checked_seed, trial_keys
+from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.patterns import Patterns
-from hopfield_sim.scenario import bundled
 from hopfield_sim.scenario.cue import CueMaker
-from hopfield_sim.scenario.document import Document, parse_document, read_document, split_key
+from hopfield_sim.scenario.document import Document
 from hopfield_sim.scenario.schema import Scenario
+from hopfield_sim.trial.dynamics import Model
 from hopfield_sim.trial.results import Starts
 from hopfield_sim.trial.runner import Runner
 from hopfield_sim.trial.setup import Setup
 from hopfield_sim.trial.training import load_patterns, network_size, train
 
-Source = str | Path | Mapping[str, Any]
+if TYPE_CHECKING:
+    from hopfield_sim.scenario.grid import Grid
+
+_PATTERN_SETS_KEPT = 8
 
 
 class Study:
     """A valid scenario with its seed and plugins. Nothing is trained until it is asked for."""
 
-    def __init__(self, document: Document, registry: Registry, load: Callable[..., Study]) -> None:
-        self._load = load
-        self.document, self.registry = document, registry
-        self._shared: Patterns | None = None
+    params: dict[str, Any]
+    """The value of each varied key."""
+    first_row: int
+    """The place of its first trial among those of the whole grid."""
+    grid: Grid
+
+    def __init__(
+        self, document: Document, registry: Registry, seed: int, read: dict[str, Patterns]
+    ) -> None:
+        """`seed` stands in if the scenario has none. Studies may share what they have `read`."""
+        self.document, self.registry, self._read = document, registry, read
+        self._first: Model | None = None
         with document.locating():
-            self.scenario = scenario = validate(Scenario, document.data, registry, document.folder)
-            self.seed = checked_seed(scenario.seed)
-            patterns = self.patterns(0)
-            outline = scenario.outline(
-                network_size(scenario.weights, patterns), patterns, scenario.weights
+            self.scenario = scenario = validate(
+                Scenario, document.data, registry, document.folder, document.root
             )
+            self.seed = seed if scenario.seed is None else scenario.seed
+            self._source = f"{self.seed} {scenario.patterns and scenario.patterns.to_data()}"
+            outline = self.outline()
             cues = CueMaker(scenario.cue, outline)
-            self.trials = scenario.trials or cues.default_trials
-            self.size = outline.size
+        self.size, self.shape, self.count = outline.size, outline.shape, len(outline.patterns or ())
+        self.stochastic = outline.rule.stochastic
+        self.trials = scenario.trials or cues.default_trials
+
+    @property
+    def training(self) -> str:
+        """The same for studies that have the same networks."""
+        return f"{self._source} {self.scenario.weights.to_data()}"
 
     @property
     def inputs(self) -> list[Path]:
@@ -51,27 +65,41 @@ class Study:
         return [*filter(None, [self.document.path]), *self.scenario.files(), *code]
 
     def reloaded(self) -> Study:
-        """Read the files again. A seed that was drawn is kept, unless they now give one."""
-        study = self._load()
-        return study if study.scenario.seed is not None else self._load(seed=self.seed)
-
-    def listen(self, plugin: object) -> None:
-        self.registry = self.registry.extended([plugin])
+        """The same point, with the files read again."""
+        points = self.grid.reloaded().points
+        return points[min(self.grid.points.index(self), len(points) - 1)]
 
     def patterns(self, network: int) -> Patterns | None:
-        source = self.scenario.patterns
-        if source is None or (self._shared and (network == 0 or not source.random)):
-            return self._shared
-        patterns = load_patterns(source, self.seed, network)
-        self._shared = self._shared or patterns
+        if (source := self.scenario.patterns) is None:
+            return None
+        if source.random and network:
+            return load_patterns(source, self.seed, network)
+        if (patterns := self._read.get(self._source)) is None:
+            if len(self._read) >= _PATTERN_SETS_KEPT:
+                self._read.clear()
+            patterns = self._read[self._source] = load_patterns(source, self.seed, 0)
         return patterns
 
-    def build(self, network: int = 0) -> Instance:
-        """Train one of the scenario's networks."""
-        scenario = self.scenario
+    def outline(self) -> Outline:
+        """The first network, untrained."""
+        patterns, rule = self.patterns(0), self.scenario.weights
+        return self.scenario.outline(network_size(rule, patterns), patterns, rule)
+
+    def train(self, network: int) -> Model:
+        if network == 0 and self._first:
+            return self._first
         with self.document.locating():
-            model = train(scenario.weights, self.patterns(network), self.seed, network)
-            return Instance(Setup(model, scenario, self.registry), self, network)
+            model = train(self.scenario.weights, self.patterns(network), self.seed, network)
+        if network == 0 and not self.params:  # Its pictures will want it again.
+            self._first = model
+        return model
+
+    def build(self, network: int = 0, model: Model | None = None) -> Instance:
+        """One of the scenario's networks, trained now unless its `model` is given."""
+        model = model or self.train(network)
+        with self.document.locating():
+            setup = Setup(model, self.scenario, self.registry, clamp=self.scenario.cue.clamp)
+            return Instance(setup, self, network)
 
 
 class Instance:
@@ -80,48 +108,9 @@ class Instance:
     def __init__(self, setup: Setup, study: Study, network: int) -> None:
         self.setup, self.runner = setup, Runner(setup)
         self._cues = CueMaker(study.scenario.cue, setup.outline)
-        self._seed, self._network = study.seed, network
+        self._study, self._network = study, network
 
     def starts(self, trials: range) -> Starts:
-        return self._cues.make(trial_keys(self._seed, self._network, trials), trials)
-
-
-def load_study(
-    source: Source,
-    *,
-    settings: Iterable[str] | Mapping[str, Any] = (),
-    seed: int | None = None,
-    plugins: Iterable[object] = (),
-) -> Study:
-    """Read and check a scenario. `settings` are `KEY.PATH=VALUE`, or a mapping of such paths."""
-    if isinstance(source, Mapping):
-        document = Document(dict(source))
-    elif isinstance(source, str | Path):
-        document = read_document(bundled.find(source), str(source))
-    else:
-        raise InputError(f"a scenario is a path, a name or a mapping, not {type(source).__name__}")
-    if not isinstance(document.data, dict):
-        raise InputError(f"{document.name}: a scenario is a mapping, with keys such as `patterns:`")
-    defaults = {
-        key: Scenario.model_fields[key].default for key in ("weights", "units", "scheduler")
-    }
-    document = replace(document, data=defaults | document.data)
-    changes = list(_changes(settings)) + [("seed", seed, "seed")] * (seed is not None)
-    for path, value, origin in changes:
-        try:
-            document = document.with_value(split_key(path), value, origin)
-        except InputError as error:
-            raise InputError(f"{origin}: {error}") from None
-    again = partial(load_study, source, settings=settings, seed=seed, plugins=plugins)
-    return Study(document, load_registry(plugins), again)
-
-
-def _changes(settings: Iterable[str] | Mapping[str, Any]) -> Iterable[tuple[str, Any, str]]:
-    if isinstance(settings, Mapping):
-        yield from ((path, value, "set") for path, value in settings.items())
-        return
-    for setting in settings:
-        path, equals, text = setting.partition("=")
-        if not equals or not path.strip():
-            raise InputError(f"--set {setting}: write KEY.PATH=VALUE, such as cue.flip=0.3")
-        yield path.strip(), parse_document(text, f"--set {setting}").data, f"--set {setting}"
+        study, network = self._study, self._network
+        starts = self._cues.make(trial_keys(study.seed, network, trials), trials)
+        return starts._replace(row=study.first_row + network * study.trials + trials.start)

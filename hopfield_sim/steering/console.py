@@ -16,6 +16,7 @@ from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import UnitRule
 from hopfield_sim.kernel.random import trial_keys
+from hopfield_sim.limits import one_blas_thread
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.scenario.cue import CueMaker
 from hopfield_sim.scenario.study import Study
@@ -39,7 +40,9 @@ class Console:
         self.study, self.network = study, network
         self._cue = study.scenario.cue
         self._stable = lru_cache(maxsize=1)(_stable_names)
-        self._start(study.build(network).setup.model, _with_monitor(study), trial)
+        with one_blas_thread():  # as in `run`, so that trained weights have the same bits
+            model = study.train(network)
+        self._start(model, _with_monitor(study), trial)
 
     def frame(self) -> Frame:
         sim, seen = self.sim, self.recorder
@@ -196,7 +199,7 @@ class Console:
         self.history.keep(Cause.USER)
 
     def _start(self, model: Model, dynamics: Dynamics, trial: int) -> None:
-        setup = Setup(model, dynamics, self.study.registry)
+        setup = Setup(model, dynamics, self.study.registry, clamp=self._cue.clamp)
         try:
             cues = CueMaker(self._cue, setup.outline)
         except InputError:  # The pattern that the cue names has been forgotten.

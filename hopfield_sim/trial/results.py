@@ -23,10 +23,12 @@ class Starts(NamedTuple):
     targets: np.ndarray  # positions of patterns, or −1
     first: int = 0  # the number of the first trial
     present: Callable[[np.ndarray], np.ndarray] = np.asarray  # states as the caller wants them
+    row: int | None = None  # of the first trial among all those of its scenario
 
     def part(self, start: int, stop: int) -> Starts:
         cues, keys, targets = (column[start:stop] for column in self[:3])
-        return Starts(cues, keys, targets, self.first + int(start), self.present)
+        row = None if self.row is None else self.row + int(start)
+        return Starts(cues, keys, targets, self.first + int(start), self.present, row)
 
 
 class Endings(NamedTuple):
@@ -76,6 +78,7 @@ class Trials(Sequence["Trial"]):
             "stopped": [REASONS[halt] for halt in clocks["halt"].tolist()],
             "period": [_tidy(period) if period else None for period in periods.tolist()],
             **verdicts,
+            **self._texts(),
             "start_energy": clocks["start_energy"].tolist(),
             "energy": clocks["energy"].tolist(),
             "sweeps": self.endings.sweeps.tolist(),
@@ -105,6 +108,11 @@ class Trials(Sequence["Trial"]):
             columns["overlap"] += measures.overlap.tolist()
             columns["errors"] += measures.errors.tolist()
         return columns
+
+    def _texts(self) -> dict[str, list[str]]:
+        patterns = self.setup.model.patterns
+        codec = patterns.codec if patterns else None
+        return {"text": [codec.decode(state) for state in self.endings.signed]} if codec else {}
 
     def _names(self, positions: np.ndarray) -> list[str | None]:
         patterns = self.setup.model.patterns
@@ -166,6 +174,20 @@ class Trial:
     def to_dict(self) -> dict[str, Any]:
         fields = {name: column[self.row] for name, column in self.trials.columns.items()}
         return fields | {"state": self.state.tolist()}
+
+    def _repr_png_(self) -> bytes:
+        """Cue, result and target, for notebooks."""
+        from hopfield_sim.pictures.bitmaps import Panel, sheet, to_png
+
+        setup, starts = self.trials.setup, self.trials.starts
+        patterns, cue = setup.model.patterns, setup.outline.rule.to_signed(starts.cues[self.row])
+        shown = [
+            (cue, f"cue\nE = {self.start_energy:.2f}"),
+            (self.trials.endings.signed[self.row], f"{self.outcome or ''}\nE = {self.energy:.2f}"),
+        ]
+        if patterns and (name := self.target or self.nearest):
+            shown.append((patterns.compact[patterns.index(name)], f"pattern {name}"))
+        return to_png(sheet([Panel.of(state, setup.model.shape, text) for state, text in shown]))
 
     def __repr__(self) -> str:
         return f"<Trial: {self.outcome}, nearest {self.nearest}, energy {self.energy:.2f}>"

@@ -13,8 +13,11 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from hopfield_sim.experiment.results import Results
+from hopfield_sim.experiment.saved import saved_row
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.tui.screens.base import Page
+from hopfield_sim.tui.screens.experiment import ExperimentScreen
 from hopfield_sim.tui.screens.gallery import Gallery
 from hopfield_sim.tui.screens.keys import Keys
 from hopfield_sim.tui.screens.run import RunScreen
@@ -31,8 +34,16 @@ class HopfieldApp(App[None]):
         Binding("ctrl+p", "command_palette", "Commands", show=False, tooltip="Search every action"),
     ]
 
-    def __init__(self, first: Study | None = None, plugins: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        first: Study | None = None,
+        plugins: Iterable[str] = (),
+        saved: Results | None = None,
+        row: int | None = None,
+    ) -> None:
+        """Opens `first`, or the `saved` results, or one `row` of those."""
         super().__init__()
+        self._saved, self._row = saved, row
         self._first, self._plugins = first, list(plugins)
 
     def serve(self) -> int:
@@ -47,11 +58,15 @@ class HopfieldApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(Gallery(self._plugins, self.open_study))
-        if self._first:
+        if (saved := self._saved) and self._row is not None:
+            self.push_screen(RunScreen(*saved.grid.locate(self._row), saved_row(saved, self._row)))
+        elif saved:
+            self.push_screen(ExperimentScreen(saved.grid, saved))
+        elif self._first:
             self.open_study(self._first)
 
     def open_study(self, study: Study) -> None:
-        self.push_screen(RunScreen(study))
+        self.push_screen(ExperimentScreen(study.grid) if study.grid.axes else RunScreen(study))
 
     def action_keys(self) -> None:
         screen = self.screen

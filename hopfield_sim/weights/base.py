@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import Store
+from hopfield_sim.kernel.routine import constant
 from hopfield_sim.kernel.wiring import BoundStore
 
 if TYPE_CHECKING:
@@ -32,6 +34,20 @@ class Weights(ABC):
 
         `sweeps` is about how much work it will get. It may change the speed, never the results.
         """
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached is built again by whoever unpickles these."""
+        cached = {
+            n
+            for c in type(self).__mro__
+            for n, v in vars(c).items()
+            if isinstance(v, cached_property)
+        }
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, constant(value) if isinstance(value, np.ndarray) else value)
 
     def matrix(self) -> MatrixWeights:
         """The same weights as an N × N matrix."""

@@ -41,7 +41,6 @@ class FactorWeights(Weights):
         self.left, self.right = sides[0], sides[-1]
         self.rank, self.size = self.left.shape
         self.scale, self.diagonal = float(scale), diagonal
-        self._stores: dict[bool, Store] = {}
 
     def matrix(self) -> MatrixWeights:
         return self._matrix
@@ -101,6 +100,10 @@ class FactorWeights(Weights):
             for state, row in zip(states[start : start + height], sums, strict=True):
                 whole = row - removed * state
                 yield self.scale * whole, 0.0 - 0.5 * self.scale * float(whole @ state)
+
+    @cached_property
+    def _stores(self) -> dict[bool, Store]:
+        return {}
 
     @cached_property
     def _products(self) -> np.ndarray:

@@ -92,14 +92,13 @@ class StabilityWatcher(hs.Watcher):
     def report(self, sim: hs.Simulation) -> dict[str, Any]:
         if not self.known or self.known[:2] != (sim.weights, sim.rule):
             self.known = sim.weights, sim.rule, sim.stable_patterns()
-        return {
-            "stable": list(self.known[2]),
-            "share": len(self.known[2]) / len(sim.patterns or ()),
-        }
+        stable = list(self.known[2])
+        share = len(stable) / len(sim.patterns or ())
+        return {"stable": stable, "count": len(stable), "share": share, "all": share == 1}
 
 
 class Stability(PatternMonitor):
-    """Reports which patterns are `stable` at the end, under damaged weights, and their `share`."""
+    """Reports the patterns that are `stable` at the end: their `count`, `share`, and if `all`."""
 
     type = "stability"
 

@@ -26,10 +26,13 @@ class Hebb(hs.LearningRule):
     )
     diagonal: bool = Field(False, description="Keep each unit's weight on itself.")
 
+    def factor(self, size: int, count: int) -> float:
+        named = {"units": 1 / size, "patterns": 1 / count}
+        return named[self.scale] if isinstance(self.scale, str) else self.scale
+
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         patterns = lesson.patterns
-        named = {"units": 1 / patterns.size, "patterns": 1 / len(patterns)}
-        scale = named[self.scale] if isinstance(self.scale, str) else self.scale
+        scale = self.factor(patterns.size, len(patterns))
         return hs.FactorWeights(patterns.compact, scale=scale, diagonal=self.diagonal)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import hopfield_sim as hs
 from commands import DIGITS, cli, write
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{k + 1}: &a{k + 1} [*a{k}, *a{k}]\n" for k in range(40))
 

@@ -4,7 +4,7 @@ import pytest
 import hopfield_sim as hs
 from commands import DIGITS, write
 from hopfield_sim.scenario.expect import holds
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 
 BUILTIN = {"type": "builtin", "name": "haykin-digits"}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.steering.console import Console
 from hopfield_sim.steering.keeping import keep
 

@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import hopfield_sim as hs
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.steering import history
 from hopfield_sim.steering.console import Console
 

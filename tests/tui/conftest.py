@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.tui.app import HopfieldApp
 from hopfield_sim.tui.screens import gallery
 from hopfield_sim.tui.screens.run import RunScreen

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hopfield_sim.scenario.study import load_study
+from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.steering.console import Console
 
 

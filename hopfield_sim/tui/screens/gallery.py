@@ -17,7 +17,8 @@ from textual.widgets.option_list import Option
 from hopfield_sim.errors import HopfieldError
 from hopfield_sim.report.words import counted, one_line, printable
 from hopfield_sim.scenario.bundled import FIRST, bundled, nearby
-from hopfield_sim.scenario.study import Study, load_study
+from hopfield_sim.scenario.grid import load_study
+from hopfield_sim.scenario.study import Study
 from hopfield_sim.tui.screens.base import Page
 from hopfield_sim.tui.widgets.patterns import PatternsView, Shelf
 from hopfield_sim.tui.widgets.status import Heading
@@ -87,6 +88,8 @@ class Gallery(Page):
             return
         scenario, patterns = study.scenario, study.patterns(0)
         facts = f"{counted(study.size, 'unit')} · {counted(len(patterns or ()), 'pattern')}"
+        if study.grid.axes:
+            facts = f"An experiment of {study.grid.rows:,} trials over {', '.join(study.grid.axes)}"
         parts = (scenario.title, "bold"), (scenario.description, ""), (facts, "dim")
         blurb.update(Text("\n").join(Text(one_line(text), style) for text, style in parts if text))
         shelf.show(Shelf(patterns) if patterns else None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import threading
 from collections.abc import Callable
 from operator import methodcaller
 from pathlib import Path
@@ -16,6 +17,9 @@ from textual.widgets import Static
 
 from hopfield_sim.components.base import Component
 from hopfield_sim.components.kinds import Damage, LearningRule, Scheduler, Units
+from hopfield_sim.errors import HopfieldError
+from hopfield_sim.experiment.saved import check_replay
+from hopfield_sim.experiment.summary import Row
 from hopfield_sim.report.words import one_line, printable
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.steering.console import Console
@@ -48,8 +52,12 @@ class RunScreen(Page):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [key for keys in GROUPS.values() for key in keys]
 
-    def __init__(self, study: Study, network: int = 0, trial: int = 0) -> None:
+    def __init__(
+        self, study: Study, network: int = 0, trial: int = 0, saved: Row | None = None
+    ) -> None:
+        """If there is a `saved` row for the trial, its replay is checked against it."""
         super().__init__()
+        self._saved = saved
         self.study, self._place = study, (network, trial)
         self.player = Player()
         self.player.speed = min(SPEEDS, key=lambda speed: abs(math.log(4 * speed / study.size)))
@@ -73,6 +81,15 @@ class RunScreen(Page):
         self._describe()
         self.set_interval(1 / _FRAMES_A_SECOND, self.catch_up)
         self.set_interval(0.4, self.reload_if_edited)
+        if self._saved:
+            threading.Thread(target=self._check, args=[self._saved], daemon=True).start()
+
+    def _check(self, row: Row) -> None:
+        try:
+            text, same = check_replay(self.study, row)
+        except HopfieldError as error:
+            text, same = str(error), False
+        self.player.messages.put((text, not same))
 
     def on_unmount(self) -> None:
         self.player.close()

@@ -69,6 +69,13 @@ def _describe(frame: Frame | None, player: Player) -> tuple[Line, ...]:
         ("  trial ", FAINT),
         (str(frame.trial), BOLD),
     )
+    if frame.model.patterns and (codec := frame.model.patterns.codec):
+        ended = f"  {describe_outcome(frame.result)[0]}." if frame.result else ""
+        return figures, (
+            ("text ", FAINT),
+            (one_line(codec.decode(frame.signed)), BOLD),
+            (ended, MARK),
+        )
     if frame.result is None:
         hint = "Press space to play, or → for one update." * (frame.step == 0)
         return figures, ((hint, FAINT),)

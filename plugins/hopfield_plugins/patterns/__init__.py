@@ -18,10 +18,10 @@ def register_components(register: Callable[..., None]) -> None:
 
 
 class Builtin(hs.PatternSource):
-    """The 12 × 10 digits of Haykin (after Lippmann 1987), or the 5 × 5 letters of MacKay."""
+    """Haykin's 12 × 10 digits, MacKay's 5 × 5 letters, or a 20 × 16 alphabet from A to Z."""
 
     type = "builtin"
-    name: Literal["haykin-digits", "mackay-letters"] = Field(description="Which set.")
+    name: Literal["haykin-digits", "mackay-letters", "alphabet"] = Field(description="Which set.")
 
     def load(self, rng: np.random.Generator) -> hs.Patterns:
         path = Path(__file__).with_name(f"{self.name}.txt")
@@ -75,8 +75,12 @@ class RandomPatterns(hs.PatternSource):
             raise hs.InputError("give one of `count` or `load`")
         return self
 
+    @property
+    def number(self) -> int:
+        return self.count or max(1, round((self.load_ or 0) * self.size))
+
     def load(self, rng: np.random.Generator) -> hs.Patterns:
-        count = self.count or max(1, round((self.load_ or 0) * self.size))
+        count = self.number
         what = f"{count:,} patterns of {self.size:,} units"
         hs.require_memory((4 * count + 200) * self.size + 200 * count, what, power=1)
         on = np.empty((count, self.size), bool)

@@ -1,0 +1,36 @@
+"""Printing results."""
+
+from __future__ import annotations
+
+import sys
+
+import typer
+
+from hopfield_sim.cli.terminal import EXPECT_FAILED, complain, console
+from hopfield_sim.experiment.results import Results, rows_of
+from hopfield_sim.saving import to_json
+
+
+def show(results: Results, *, json: bool = False) -> None:
+    """Print the report or the JSON, and exit with 1 if an expectation failed."""
+    if json:
+        _print_json(results)
+    else:
+        from hopfield_sim.report.text import report
+
+        screen = console()
+        screen.print(report(results, screen.width))
+    sys.stdout.flush()
+    for failure in results.failures:
+        complain(f"{results.study.document.name}: {failure}")
+    if results.failures:
+        raise typer.Exit(EXPECT_FAILED)
+
+
+def _print_json(results: Results) -> None:
+    """The document of `Results.to_dict`, a part at a time."""
+    opening = to_json(results.heading())[:-1] + ',"trials":['
+    for part, record in results.records():
+        sys.stdout.write(opening + to_json(list(rows_of(results.grid, part, record)))[1:-1])
+        opening = ","
+    print(f'],"summary":{to_json(results.summary)}}}')

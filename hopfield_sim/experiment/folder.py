@@ -1,0 +1,116 @@
+"""A folder of results, in which finished work survives whatever happens to the run.
+
+While a run is unfinished, its parts are rows of a SQLite file. At the end they are written out in
+order, and that file is removed, so the folder does not show how often the run was broken.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hopfield_sim.errors import InputError
+from hopfield_sim.experiment import manifest
+from hopfield_sim.experiment.plan import Part
+from hopfield_sim.experiment.results import Results
+from hopfield_sim.experiment.tables import write_summary, write_trials
+from hopfield_sim.experiment.work import Record
+from hopfield_sim.saving import remove_drafts, replacing, to_json
+from hopfield_sim.scenario.grid import Grid
+from hopfield_sim.scenario.writing import to_yaml
+
+SCENARIO, RECORDS = "scenario.yaml", "records.jsonl"
+_UNFINISHED, _LOCK = "unfinished.sqlite", ".lock"
+
+
+class Progress:
+    """The finished parts of an unfinished run."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+        self._db.execute("pragma synchronous = normal")
+        self._db.execute(
+            "create table if not exists parts (point, network, start, stop, record, "
+            "primary key (point, network, start))"
+        )
+
+    def __contains__(self, part: Part) -> bool:
+        query = "select 1 from parts where point = ? and network = ? and start = ?"
+        return self._db.execute(query, part[:3]).fetchone() is not None
+
+    def __setitem__(self, part: Part, record: Record) -> None:
+        with self._db:
+            self._db.execute("replace into parts values (?, ?, ?, ?, ?)", (*part, to_json(record)))
+
+    def rows_done(self) -> int:
+        return int(self._db.execute("select total(stop - start) from parts").fetchone()[0])
+
+    def lines(self) -> Iterator[str]:
+        for *part, record in self._db.execute("select * from parts order by point, network, start"):
+            yield f"[{json.dumps(part)},{record}]\n"
+
+
+def is_finished(folder: Path) -> bool:
+    return (folder / RECORDS).exists()
+
+
+def saved_results(folder: Path, grid: Grid) -> Results:
+    def records() -> Iterator[tuple[Part, Record]]:
+        with (folder / RECORDS).open(encoding="utf-8") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    part, record = json.loads(line)
+                except ValueError:
+                    raise InputError(f"{folder / RECORDS}: line {number} is damaged") from None
+                yield Part(*part), record
+
+    return Results(grid, records)
+
+
+@contextmanager
+def claimed(folder: Path, grid: Grid, *, states: bool) -> Iterator[None]:
+    """Take a new or empty folder, or one that holds this very run, for as long as it is needed."""
+    wanted = manifest.describe(grid, states=states)
+    if manifest.read(folder) is None and any(folder.glob("[!.]*")):
+        raise InputError(f"{folder} holds other files. Choose a new or empty folder")
+    with ExitStack() as held:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(folder / _LOCK, timeout=0))
+        except Timeout:
+            raise InputError(f"{folder} is in use by another run") from None
+        except OSError as error:
+            raise InputError(f"cannot write in {folder}: {error.strerror}") from None
+        if saved := manifest.read(folder):
+            manifest.require_same(saved, wanted, folder)
+            remove_drafts(folder)
+        else:
+            with replacing(folder / manifest.NAME) as draft:
+                draft.write_text(json.dumps(wanted, indent=2) + "\n", encoding="utf-8")
+        if (folder / SCENARIO).absolute() != grid.document.path:
+            with replacing(folder / SCENARIO) as draft:
+                draft.write_text(to_yaml(manifest.complete_scenario(grid)), encoding="utf-8")
+        yield
+
+
+@contextmanager
+def unfinished(folder: Path) -> Iterator[Progress]:
+    """Collect parts. Leaving without an error declares them complete."""
+    try:
+        with closing(sqlite3.connect(folder / _UNFINISHED)) as connection:
+            yield (progress := Progress(connection))
+            with replacing(folder / RECORDS) as draft, draft.open("w", encoding="utf-8") as stream:
+                stream.writelines(progress.lines())
+    except sqlite3.Error as error:
+        raise InputError(f"cannot keep results in {folder}: {error}") from None
+
+
+def write_tables(folder: Path, results: Results) -> None:
+    (folder / _UNFINISHED).unlink(missing_ok=True)
+    write_trials(folder / "trials.csv", results)
+    write_summary(folder / "summary.csv", results)

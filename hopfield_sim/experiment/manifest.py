@@ -1,0 +1,101 @@
+"""What a folder of results came from. A run continues only a folder with the same manifest."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from hopfield_sim.components.base import to_data
+from hopfield_sim.errors import InputError
+from hopfield_sim.scenario.grid import Grid
+
+FORMAT = 1
+NAME = "manifest.json"
+
+_ABOUT = {
+    "scenario": "another scenario",
+    "seed": "another seed",
+    "versions": "other versions of hopfield-sim or its plugins",
+    "inputs": "other input files",
+    "states": "a run that differs in --states",
+}
+
+
+def complete_scenario(grid: Grid) -> dict[str, Any]:
+    """The scenario with its seed and every default, and with paths that work from anywhere."""
+    data: dict[str, Any] = grid.first.scenario.to_data()
+    data |= {"seed": grid.seed, "vary": to_data(grid.axes)}
+    for key in {path.partition(".")[0] for path in grid.axes}:
+        # What is varied stays as it was written: one point's defaults may not suit the next.
+        data.pop(key, None)
+        data |= {key: to_data(grid.document.data[key])} if key in grid.document.data else {}
+    return {"seed": grid.seed} | {key: data[key] for key in _ORDER if key in data} | data
+
+
+_ORDER = ("title", "description", "source", "patterns", "weights", "units", "scheduler", "cue")
+
+
+def describe(grid: Grid, *, states: bool) -> dict[str, Any]:
+    settings = hashlib.sha256()
+    for point in grid.points:
+        data = {k: v for k, v in point.scenario.to_data().items() if k not in _NOT_RESULTS}
+        settings.update(json.dumps([point.params, _without_paths(data)]).encode())
+    return {
+        "format": FORMAT,
+        "scenario": settings.hexdigest(),
+        "seed": grid.seed,
+        "versions": _versions(grid),
+        "inputs": [[file.name, _hash(file)] for file in grid.data_files],
+        "states": states,
+        "paths_from": str(grid.document.folder.absolute()) if grid.data_files else None,
+    }
+
+
+_NOT_RESULTS = {"title", "description", "source", "seed", "expect", "plot"}
+
+
+def read(folder: Path) -> dict[str, Any] | None:
+    if not (path := folder / NAME).is_file():
+        return None
+    try:
+        manifest = json.loads(path.read_bytes())
+        usable = manifest["format"] == FORMAT and manifest.keys() >= _ABOUT.keys()
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{path} is damaged, or was not written by hopfield-sim") from None
+    if not usable:
+        raise InputError(f"{folder} has format version {manifest['format']}; upgrade hopfield-sim")
+    return dict(manifest)
+
+
+def saved_seed(folder: Path | None) -> int | None:
+    saved = read(folder) if folder else None
+    return saved["seed"] if saved else None
+
+
+def require_same(saved: dict[str, Any], wanted: dict[str, Any], folder: Path) -> None:
+    for key, about in _ABOUT.items():
+        if saved[key] != wanted[key]:
+            raise InputError(f"{folder} holds results from {about}. Choose another folder")
+
+
+def _without_paths(data: Any) -> Any:
+    """Files count by their contents, so that a project can be moved."""
+    if isinstance(data, dict):
+        return {k: Path(v).name if k == "path" else _without_paths(v) for k, v in data.items()}
+    return data
+
+
+def _versions(grid: Grid) -> dict[str, str]:
+    versions = {"hopfield-sim": version("hopfield-sim"), **grid.registry.versions}
+    for plugin in grid.registry.extra:
+        if file := getattr(plugin, "__file__", None):
+            versions[Path(file).name] = _hash(Path(file))
+    return versions
+
+
+def _hash(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,81 @@
+"""Cutting a grid into pieces of work. The cuts depend on the scenario alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from hopfield_sim.scenario.grid import Grid
+from hopfield_sim.scenario.study import Study
+
+# Costs are rough, in updates of about 10 ns.
+_PART, _JOB = 10**7, 2 * 10**7
+_PYTHON_TRIAL, _NETWORK, _ITERATIVE_TRAINING = 30_000, 200_000, 500
+_TYPICAL_SWEEPS = 10
+
+
+class Part(NamedTuple):
+    """Consecutive trials on one network of one point. Parts sort into the order of the rows."""
+
+    point: int
+    network: int
+    start: int
+    stop: int
+
+
+class Job(NamedTuple):
+    """Parts that share one trained network."""
+
+    parts: list[Part]
+    whole: bool  # whether no other job needs that network
+
+
+def jobs(grid: Grid, done: Container[Part] = ()) -> Iterator[Job]:
+    groups = defaultdict(list)
+    for position, point in enumerate(grid.points):
+        groups[point.training].append(position)
+    for positions in groups.values():
+        for network in range(max(grid.points[k].scenario.networks for k in positions)):
+            parts = (part for k in positions for part in _parts(grid, k, network))
+            yield from _gathered(grid, (part for part in parts if part not in done))
+
+
+def total_cost(grid: Grid) -> float:
+    trials = sum(p.scenario.networks * (p.trials * _trial_cost(p) + _NETWORK) for p in grid.points)
+    trained = {point.training: point for point in grid.points if point.scenario.weights.iterative}
+    training = sum(p.scenario.networks * p.count * p.size**2 / 100 for p in trained.values())
+    return trials + _ITERATIVE_TRAINING * training
+
+
+def _trial_cost(point: Study) -> float:
+    scenario = point.scenario
+    restless = point.stochastic or any(damage.every for damage in scenario.damage)
+    sweeps = scenario.stop.max_sweeps
+    updates = point.size * (sweeps if restless else min(sweeps, _TYPICAL_SWEEPS))
+    updates = min(updates, scenario.stop.max_updates or updates) + 2 * point.size + 1000
+    in_python = restless or scenario.monitors or scenario.damage
+    return (
+        updates + bool(in_python) * _PYTHON_TRIAL + len(scenario.damage) * min(point.size**2, _PART)
+    )
+
+
+def _parts(grid: Grid, position: int, network: int) -> Iterator[Part]:
+    point = grid.points[position]
+    if network < point.scenario.networks:
+        length = max(1, int(_PART / _trial_cost(point)))
+        for start in range(0, point.trials, length):
+            yield Part(position, network, start, min(start + length, point.trials))
+
+
+def _gathered(grid: Grid, parts: Iterator[Part]) -> Iterator[Job]:
+    taken: list[Part] = []
+    cost, whole = 0.0, True
+    for part in parts:
+        if cost >= _JOB:
+            yield Job(taken, whole=False)
+            taken, cost, whole = [], 0.0, False
+        taken.append(part)
+        cost += (part.stop - part.start) * _trial_cost(grid.points[part.point]) + _NETWORK
+    if taken:
+        yield Job(taken, whole)

@@ -1,0 +1,1 @@
+"""States as grids of pixels."""

@@ -1,0 +1,162 @@
+"""Figures, through Matplotlib. Users' text is never read as mathematics."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from hopfield_sim.analysis import inspection
+from hopfield_sim.errors import InputError
+from hopfield_sim.report.charts import Chart
+from hopfield_sim.report.film import Film
+from hopfield_sim.report.words import one_line
+from hopfield_sim.saving import replacing
+from hopfield_sim.trial.dynamics import Model
+from hopfield_sim.weights import Weights
+
+_STYLE: Any = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "svg.hashsalt": "hopfield-sim",  # With no date either, a figure is the same bytes each time.
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.constrained_layout.use": True,
+    "legend.frameon": False,
+    "legend.fontsize": "small",
+    "savefig.dpi": 150,
+}
+_MOST_NAMED = 12
+
+
+@contextmanager
+def _figure(width: float, height: float) -> Iterator[Figure]:
+    with matplotlib.rc_context(_STYLE):
+        yield Figure((width, height))
+
+
+def save(figure: Figure, path: Path) -> None:
+    with replacing(path) as draft, draft.open("wb") as stream:
+        _render(figure, stream, path.suffix[1:])
+
+
+def to_png(figure: Figure) -> bytes:
+    _render(figure, stream := io.BytesIO(), "png")
+    return stream.getvalue()
+
+
+def _render(figure: Figure, stream: IO[bytes], kind: str) -> None:
+    # A name in a script that the font lacks is no reason to alarm anybody.
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+        figure.savefig(stream, format=kind, metadata={"Date": None} if kind == "svg" else None)
+
+
+def network_figure(model: Model, damaged: Weights | None = None) -> Figure:
+    """The weights as a heat map with deleted ones in black, their histogram, and the overlaps."""
+    weights, patterns = damaged or model.weights, model.patterns
+    units = inspection.spread_units(weights.size, 512)
+    try:
+        values = inspection.weights_among(weights, model.weights, units)
+    except InputError:  # These weights have no matrix.
+        values = None
+    count = 2 * (values is not None) + bool(patterns)
+    with _figure(4 * count, 3.4) as figure:
+        axes = iter(figure.subplots(1, count, squeeze=False)[0])
+        if values is not None:
+            sampled = f", one unit in {units[1]}" if len(units) < weights.size else ""
+            _matrix(next(axes), values, weights.size, f"weights{sampled}")
+            histogram = next(axes)
+            histogram.hist(inspection.weight_sample(weights), 51)
+            histogram.set(xlabel="weight", ylabel="count")
+        if patterns:
+            which, plot = inspection.spread_units(len(patterns), 512), next(axes)
+            _matrix(plot, inspection.pattern_overlaps(patterns, which), len(patterns), "overlaps")
+            if len(patterns) <= 2 * _MOST_NAMED + 2:
+                names = [one_line(name)[:10] for name in patterns.names]
+                plot.set_xticks(which, names, rotation=90, size="x-small")
+                plot.set_yticks(which, names, size="x-small")
+    return figure
+
+
+def _matrix(axes: Any, values: np.ndarray, size: int, title: str) -> None:
+    reach = np.abs(np.nan_to_num(values)).max() or 1
+    colours = matplotlib.colormaps["RdBu_r"].with_extremes(bad="black")
+    extent = (-0.5, size - 0.5, size - 0.5, -0.5)
+    image = axes.imshow(
+        values, colours, vmin=-reach, vmax=reach, extent=extent, interpolation="none"
+    )
+    axes.figure.colorbar(image)
+    axes.set_title(title)
+
+
+def trace_figure(film: Film) -> Figure:
+    with _figure(6.4, 4.8) as figure:
+        energy, *rest = figure.subplots(1 + bool(film.names), sharex=True, squeeze=False)[:, 0]
+        energy.plot(film.times, film.energies)
+        energy.set_ylabel("energy")
+        for axes in rest:
+            overlaps = np.array(film.overlaps)
+            shown = np.sort(np.argsort(-np.abs(overlaps).max(axis=0), kind="stable")[:10])
+            lines = axes.plot(film.times, overlaps[:, shown])
+            names = [one_line(film.names[k])[:24] for k in shown]
+            axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
+            axes.set(ylabel="overlap", ylim=(-1.05, 1.05))
+        figure.axes[-1].set_xlabel("time (sweeps)")
+    return figure
+
+
+def chart_figure(chart: Chart, title: str) -> Figure:
+    with _figure(6.4, 4.4) as figure:
+        axes = figure.subplots()
+        legend = (_curves if chart.rows_label is None else _heat)(axes, chart)
+        if legend:
+            axes.legend(legend.values(), map(one_line, legend))
+        if chart.names:
+            axes.set_xticks(
+                range(len(chart.names)), map(one_line, chart.names), rotation=20, ha="right"
+            )
+        axes.set(title=one_line(title), xlabel=chart.x_label)
+    return figure
+
+
+def _curves(axes: Any, chart: Chart) -> dict[str, Any]:
+    legend = {}
+    line = "" if chart.names else "-"
+    for k, curve in enumerate(chart.curves):
+        legend[curve.name or "simulation"] = axes.errorbar(
+            curve.xs, curve.ys, curve.errors, fmt=f"o{line}C{k % 10}", ms=4, lw=1, capsize=2
+        )
+    for overlay in chart.overlays:
+        colour = "black" if len(chart.curves) == 1 else f"C{overlay.curve % 10}"
+        drawn = [axes.axvline(x, color=colour, ls=":", lw=1) for x in overlay.crossings]
+        if np.isfinite(overlay.ys).any():
+            drawn = axes.plot(overlay.xs, overlay.ys, color=colour, ls="--", lw=1)
+        legend.setdefault(overlay.name, drawn[0])
+    if chart.log:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
+    axes.set_ylabel(chart.y_label)
+    return legend
+
+
+def _heat(axes: Any, chart: Chart) -> dict[str, Any]:
+    rows = range(len(chart.curves))
+    mesh = axes.pcolormesh(
+        chart.curves[0].xs, rows, [c.ys for c in chart.curves], shading="nearest"
+    )
+    axes.figure.colorbar(mesh, label=chart.y_label)
+    ticked = rows[:: -(-len(rows) // _MOST_NAMED)]
+    axes.set_yticks(ticked, [one_line(chart.curves[k].name) for k in ticked])
+    axes.set_ylabel(chart.rows_label)
+    legend = {}
+    for name in dict.fromkeys(overlay.name for overlay in chart.overlays):
+        points = [(x, o.curve) for o in chart.overlays if o.name == name for x in o.crossings]
+        (legend[name],) = axes.plot(*zip(*points, strict=True), "r.-")
+    return legend

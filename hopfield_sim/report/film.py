@@ -1,0 +1,63 @@
+"""The first trial of a scenario, run again and sampled along the way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from hopfield_sim.pictures.bitmaps import Panel, sheet
+from hopfield_sim.saving import replacing
+from hopfield_sim.trial.simulation import Simulation
+
+_SAMPLES = 240
+_STRIP, _LONGEST_STRIP, _GIF = 8, 400, 60  # frames
+
+
+@dataclass
+class Film:
+    names: tuple[str, ...]
+    times: list[float] = field(default_factory=list)
+    energies: list[float] = field(default_factory=list)
+    overlaps: list[np.ndarray] = field(default_factory=list)
+    panels: list[Panel] = field(default_factory=list)
+    regular: list[Panel] = field(default_factory=list)
+    """The frames that were asked for, every so many updates."""
+
+    @classmethod
+    def shoot(cls, sim: Simulation, updates: int, every: int | None) -> Film:
+        film = cls(sim.patterns.names if sim.patterns else ())
+        asked = range(0, updates + 1, every)[:_LONGEST_STRIP] if every else range(0)
+        for step in sorted({*np.linspace(0, updates, _SAMPLES + 1).astype(int).tolist(), *asked}):
+            if step < sim.step or (step == sim.step and film.times):
+                continue
+            sim.advance(step - sim.step)
+            caption = f"update {sim.step:,}\nE = {sim.energy:.2f}"
+            film.panels.append(
+                Panel.of(sim.rule.to_signed(sim.state), sim.setup.model.shape, caption)
+            )
+            film.regular += film.panels[-1:] * (
+                len(film.regular) < len(asked) and sim.step >= asked[len(film.regular)]
+            )
+            film.times.append(sim.time)
+            film.energies.append(sim.energy)
+            film.overlaps.append(sim.overlaps)
+        return film
+
+    def save_strip(self, path: Path) -> None:
+        with replacing(path) as draft:
+            sheet(self.regular or self._spread(_STRIP)).save(draft, "PNG")
+
+    def save_animation(self, path: Path) -> None:
+        first, *rest = frames = [sheet([panel]) for panel in self._spread(_GIF)]
+        durations = [80] * (len(frames) - 1) + [1500]
+        with replacing(path) as draft:
+            first.save(draft, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+    def _spread(self, count: int) -> list[Panel]:
+        """Evenly spaced frames, up to the last one in which anything has changed."""
+        panels, last = self.panels, len(self.panels) - 1
+        while last > 0 and np.array_equal(panels[last - 1].pixels, panels[-1].pixels):
+            last -= 1
+        return [panels[k] for k in np.unique(np.linspace(0, last, count).round().astype(int))]

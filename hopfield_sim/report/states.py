@@ -1,0 +1,59 @@
+"""Writing a state to a file of the kind that its name asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from hopfield_sim.errors import InputError
+from hopfield_sim.pictures.grid import to_grid
+from hopfield_sim.reading.formats import Look
+from hopfield_sim.saving import replacing
+from hopfield_sim.scenario.writing import drawing
+
+_SUFFIXES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .txt .csv .npy".split()  # noqa: SIM905
+_BLACK, _WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: end the name in one of {' '.join(_SUFFIXES)}")
+
+
+def write_state(
+    path: Path,
+    state: np.ndarray,
+    shape: tuple[int, ...],
+    look: Look | None = None,
+    inputs: Iterable[Path] = (),
+) -> None:
+    """`state` has off as −1. A picture gets the size and the colours of `look`."""
+    suffix, values = path.suffix.lower(), state.reshape(shape)
+    with replacing(path, inputs) as draft, draft.open("wb") as stream:
+        if suffix == ".npy":
+            np.save(stream, values)
+        elif suffix == ".csv":
+            np.savetxt(stream, np.atleast_2d(values), "%.17g", ",")
+        elif suffix == ".txt":
+            stream.write(drawing(np.atleast_2d(np.where(values == 0, np.nan, values))).encode())
+        else:
+            image = _picture(np.nan_to_num(to_grid(state, shape), nan=-1), look, suffix)
+            image.save(stream, Image.registered_extensions()[suffix], lossless=True, quality=95)
+
+
+def _picture(grid: np.ndarray, look: Look | None, suffix: str) -> Image.Image:
+    look = look or Look((grid.shape[0], grid.shape[1]), _BLACK, _WHITE)
+    shares = np.linspace(0, 1, 256)[:, None]
+    colours = np.rint(shares * look.ink + (1 - shares) * look.background).astype(np.uint8)
+    image = Image.fromarray(colours[np.rint(127.5 * (grid.clip(-1, 1) + 1)).astype(np.uint8)])
+    image = image.resize(look.shape[::-1], Image.Resampling.NEAREST)
+    if colours[:, 3].min() < 255 and suffix in (".png", ".tif", ".tiff", ".webp"):
+        return image
+    flat = Image.alpha_composite(Image.new("RGBA", image.size, _WHITE), image)
+    if suffix == ".pbm":
+        return flat.convert("1", dither=Image.Dither.NONE)
+    grey = (colours[:, :3] == colours[:, :1]).all() or suffix == ".pgm"
+    return flat.convert("L" if grey else "RGB")

@@ -1,0 +1,21 @@
+title: Correcting the spelling
+description: >
+  Nothing is unknown, but four letters are wrong, and the network is not told which. Watch them
+  turn as the others outvote them.
+source: MacKay, Information Theory, Inference, and Learning Algorithms, ch. 42
+seed: 1
+patterns:
+  type: text
+  values:
+    - moscow------russia
+    - lima----------peru
+    - london-----england
+    - tokyo--------japan
+    - edinburgh-scotland
+    - ottawa------canada
+    - oslo--------norway
+    - stockholm---sweden
+    - paris-------france
+weights: projection
+cue: {text: egindurrh-sxotland}
+expect: {text: edinburgh-scotland}
