@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hopfield_sim.errors import InputError
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.run import run_grid
-from hopfield_sim.report.states import check_suffix, write_state
+from hopfield_sim.reading.files import FileOptions
+from hopfield_sim.reading.restoring import restore
+from hopfield_sim.report.states import check_suffix, write_numbers, write_state
 from hopfield_sim.saving import refuse_overwriting
 from hopfield_sim.scenario.document import Document, parse_document
 from hopfield_sim.scenario.grid import load_grid
+from hopfield_sim.scenario.study import Study
 
-_PLAIN = (".txt", ".csv", ".npy")
+_NAME = "recall"
+_KEY = re.compile(rf"(?:{_NAME}|--rule): ([a-z_][\w.]*): ")
+_SETTING = re.compile(r"`(shape|resize|threshold|column_major|invert)(?:: ([^`]+))?`")
 
 
 def recall_file(
@@ -25,21 +32,59 @@ def recall_file(
         if not (sides := re.fullmatch(r"\[?\s*(\d+)\s*[x×, ]\s*(\d+)\s*\]?", reading[name])):
             raise InputError(f"--{name} {reading[name]}: write ROWSxCOLUMNS, such as 12x10")
         reading[name] = [int(side) for side in sides.groups()]
+    if out:
+        check_suffix(out)
     data = {
         "seed": scenario["seed"],
         "patterns": {"type": "file", "path": memories, **reading},
-        "weights": parse_document(scenario["rule"], "--rule").data,
         "cue": {"file": {"path": cue, **reading}, "clamp": scenario["clamp"]},
     }
-    grid = load_grid(Document(data, "recall"), plugins=scenario["plugins"])
+    rule = parse_document(scenario["rule"], "--rule").data
+    document = Document(data, _NAME).with_value(("weights",), rule, "--rule")
+    with _as_options(weights="--rule"):
+        grid = load_grid(document, plugins=scenario["plugins"])
     if out:
-        check_suffix(out)
         refuse_overwriting(out, grid.inputs)
-    results = run_grid(grid)
+    with _as_options(weights=str(memories)):
+        results = run_grid(grid)
     if out:
-        source, state, shape = grid.first.scenario.cue.file, results.first.signed, grid.first.shape
-        assert source
-        look = source.look()
-        as_it_came = -state if source.invert and not (look and out.suffix not in _PLAIN) else state
-        write_state(out, as_it_came, shape, look)
+        _write(out, results, grid.first)
     return results
+
+
+def _write(out: Path, results: Results, study: Study) -> None:
+    cue, memories = study.scenario.cue.file, study.scenario.patterns
+    assert cue
+    assert isinstance(memories, FileOptions)
+    state = restore(results.first.signed.reshape(study.shape), cue, memories)
+    suffix = out.suffix.lower()
+    if suffix in (".csv", ".npy") or (state.tabular and suffix == cue.path.suffix.lower()):
+        write_numbers(out, state.numbers)
+    else:
+        write_state(out, state.grid, state.grid.shape, state.look)
+
+
+@contextmanager
+def _as_options(weights: str) -> Iterator[None]:
+    """Reword an error about a scenario's keys. Those about `weights` are laid to that name."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error).removeprefix(f"{_NAME}: ")
+        if found := _KEY.match(str(error)):
+            first, *rest = found[1].split(".")
+            options = [_option(part) for part in rest if part not in ("file", "path")]
+            places = {"weights": [weights, *rest], "seed": ["--seed"]}.get(first, options[:1])
+            message = ": ".join([*places, str(error)[found.end() :]])
+        raise InputError(_SETTING.sub(_as_typed, message).replace("`path`", "glob")) from None
+
+
+def _as_typed(setting: re.Match[str]) -> str:
+    value = (
+        (setting[2] or "").strip("[]").replace(", ", "x").replace("rowsxcolumns", "ROWSxCOLUMNS")
+    )
+    return f"`{_option(setting[1])} {value}".rstrip() + "`"
+
+
+def _option(key: str) -> str:
+    return "--" + key.replace("_", "-")

@@ -22,7 +22,7 @@ def arrange(table: Table, wanted: Wanted, *, column_major: bool) -> Table:
     elif wanted.shape:
         values = _fit(table, wanted.shape, column_major)
     if wanted.resize:
-        values = _scaled(values, wanted.resize)
+        values = scaled(values, wanted.resize)
     names = table.names if len(values) == len(table.values) else None
     return replace(table, values=values, names=names)
 
@@ -105,7 +105,7 @@ def _fold(values: np.ndarray, shape: tuple[int, ...], column_major: bool) -> np.
     return values.reshape(-1, *shape)
 
 
-def _scaled(grids: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def scaled(grids: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Each new cell takes the value under its centre, so no new values appear."""
     if grids.ndim == 2:
         raise InputError("`resize` needs grids. Give the `shape` that these rows have now")

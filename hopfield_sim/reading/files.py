@@ -21,7 +21,7 @@ from hopfield_sim.patterns import Patterns
 from hopfield_sim.reading.arranging import arrange, pad, spell
 from hopfield_sim.reading.coding import as_cue, as_memories
 from hopfield_sim.reading.finding import find_files
-from hopfield_sim.reading.formats import Format, Look, Table, Wanted
+from hopfield_sim.reading.formats import Format, Table, Wanted
 
 Side = Annotated[int, Field(ge=1, le=2**28)]
 
@@ -99,12 +99,11 @@ class FileOptions(Settings):
             cue = as_cue(table, self.threshold, continuous=continuous).ravel()
         return -cue if self.invert else cue
 
-    def look(self) -> Look | None:
-        """The size and the colours of the first file, if it is a picture. Ink is what is on."""
+    def original(self) -> Table:
+        """The first file as its format gives it, before it is cut into patterns and coded."""
         file = self.files()[0]
         with _naming(file):
-            look = self._open(file, Wanted(self.shape, self.resize, single=True)).look
-        return Look(look.shape, look.background, look.ink) if look and self.invert else look
+            return self._open(file, Wanted(self.shape, self.resize, single=True))
 
     def _read(self, file: Path, wanted: Wanted) -> Table:
         table = self._open(file, wanted)

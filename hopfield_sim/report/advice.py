@@ -23,7 +23,8 @@ def advice(study: Study, unstable: int) -> str:
     text = f"{unstable:,} of {count:,} patterns {'is' if unstable == 1 else 'are'} not stable"
     if study.scenario.weights.own_size() is not None or study.scenario.weights.type == _REMEDY:
         return f"{text}."
-    text += f": {cause_of_instability(patterns)}."
+    cause = cause_of_instability(patterns)
+    text += f": {cause}." if cause else "."
     if count >= study.size or study.size * count**2 > _MOST_WORK:
         return text
     quiet = logging.getLogger(f"hopfield_sim.{_REMEDY}")
@@ -35,6 +36,7 @@ def advice(study: Study, unstable: int) -> str:
         return text
     finally:
         quiet.disabled = False
-    return (
-        f"{text} `weights: {_REMEDY}` would hold them all." if all(r.stable for r in rows) else text
-    )
+    if not all(row.stable for row in rows):
+        return text
+    setting = "--rule" if study.document.origins.get(("weights",)) == "--rule" else "weights:"
+    return f"{text} `{setting} {_REMEDY}` would hold them all."

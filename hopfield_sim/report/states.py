@@ -32,16 +32,25 @@ def write_state(
 ) -> None:
     """`state` has off as −1. A picture gets the size and the colours of `look`."""
     suffix, values = path.suffix.lower(), state.reshape(shape)
+    if suffix in (".npy", ".csv"):
+        write_numbers(path, values, inputs)
+        return
     with replacing(path, inputs) as draft, draft.open("wb") as stream:
-        if suffix == ".npy":
-            np.save(stream, values)
-        elif suffix == ".csv":
-            np.savetxt(stream, np.atleast_2d(values), "%.17g", ",")
-        elif suffix == ".txt":
+        if suffix == ".txt":
             stream.write(drawing(np.atleast_2d(np.where(values == 0, np.nan, values))).encode())
         else:
             image = _picture(np.nan_to_num(to_grid(state, shape), nan=-1), look, suffix)
             image.save(stream, Image.registered_extensions()[suffix], lossless=True, quality=95)
+
+
+def write_numbers(path: Path, values: np.ndarray, inputs: Iterable[Path] = ()) -> None:
+    """An array, or a table that is parted by commas in a `.csv` file and otherwise by spaces."""
+    suffix = path.suffix.lower()
+    with replacing(path, inputs) as draft, draft.open("wb") as stream:
+        if suffix == ".npy":
+            np.save(stream, values[0] if values.ndim == 2 and len(values) == 1 else values)
+        else:
+            np.savetxt(stream, np.atleast_2d(values), "%.17g", "," if suffix == ".csv" else " ")
 
 
 def _picture(grid: np.ndarray, look: Look | None, suffix: str) -> Image.Image:
@@ -52,7 +61,9 @@ def _picture(grid: np.ndarray, look: Look | None, suffix: str) -> Image.Image:
     image = image.resize(look.shape[::-1], Image.Resampling.NEAREST)
     if colours[:, 3].min() < 255 and suffix in (".png", ".tif", ".tiff", ".webp"):
         return image
-    flat = Image.alpha_composite(Image.new("RGBA", image.size, _WHITE), image)
+    solid = max(look.ink, look.background, key=lambda colour: colour[3])
+    page = _BLACK if min(solid[:3]) > 200 else _WHITE  # White ink would vanish on a white page.
+    flat = Image.alpha_composite(Image.new("RGBA", image.size, page), image)
     if suffix == ".pbm":
         return flat.convert("1", dither=Image.Dither.NONE)
     grey = (colours[:, :3] == colours[:, :1]).all() or suffix == ".pgm"

@@ -165,7 +165,7 @@ def test_deep_transparent_and_turned_pictures_read_as_they_look(saved):
 
 
 def test_a_picture_remembers_its_size_and_colours(saved):
-    look = saved(png(np.array([[90, 200]], np.uint8)), "p.png", resize=(4, 4)).look()
+    look = saved(png(np.array([[90, 200]], np.uint8)), "p.png", resize=(4, 4)).original().look
     assert look == hs.Look((1, 2), (90, 90, 90, 255), (200, 200, 200, 255))
 
 
