@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,17 +52,22 @@ def learn(
 def load(path: str | Path, *, plugins: Iterable[object] = ()) -> Network:
     """Read a network that `net.save` wrote."""
     saved, registry = read_network(Path(path)), load_registry(plugins)
-    rule, seed = None, saved.notes.get("seed", 0)
     try:
-        rule = _rule(saved.rule, registry)
-    except InputError as error:  # Saved weights need no rule, except to `add` patterns.
-        if saved.weights is None:
+        seed = checked_seed(saved.notes.get("seed", 0))
+        coding = Coding.of_kind(*saved.notes.get("coding", (-1, "i")))
+    except (InputError, TypeError) as error:
+        raise InputError(f"{path}: its notes are damaged ({error})") from None
+    if saved.weights is None:
+        try:
+            model = train(_rule(saved.rule, registry), saved.patterns, seed, 0)
+        except InputError as error:
             raise InputError(f"{path}: {error}") from None
-    if saved.weights:
-        model = Model(saved.weights, saved.patterns, rule)
     else:
-        model = train(_rule(rule, registry), saved.patterns, seed, 0)
-    return Network(model, Coding.of_kind(*saved.notes.get("coding", (-1, "i"))), registry, seed)
+        rule = None
+        with suppress(InputError):  # Saved weights need no rule, except to `add` patterns.
+            rule = _rule(saved.rule, registry)
+        model = Model(saved.weights, saved.patterns, rule)
+    return Network(model, coding, registry, seed)
 
 
 def _rule(spec: Any, registry: Registry) -> LearningRule:

@@ -85,7 +85,10 @@ class Network:
         """A new network that stores these patterns too. They may be one pattern alone."""
         old, rule = self.patterns, self._model.rule
         if rule is None or old is None or rule.own_size() is not None:
-            raise InputError("these weights were given, not learned, so they cannot learn more")
+            raise InputError(
+                "these weights were given, or learned by a rule that is not installed, "
+                "so they cannot learn more"
+            )
         if isinstance(patterns, Patterns):
             values = patterns.compact.reshape(-1, *patterns.shape)
             names = names or (None if patterns.names[0] == "0" else patterns.names)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,7 +30,11 @@ class Saved(NamedTuple):
 
 def write_network(path: Path, model: Model, **notes: Any) -> None:
     weights, patterns = model.weights, model.patterns
-    rule = model.rule.to_data() if model.rule and not model.rule.files() else None
+    # A rule that brings its own weights would only repeat them, or point to another file.
+    given = isinstance(weights, MatrixWeights | FactorWeights) and (
+        model.rule is None or model.rule.own_size() is not None
+    )
+    rule = model.rule.to_data() if model.rule and not given else None
     header = {"format": FORMAT, "version": VERSION, "rule": rule, "notes": notes}
     arrays: dict[str, Any] = {}
     if patterns:
@@ -41,6 +46,7 @@ def write_network(path: Path, model: Model, **notes: Any) -> None:
     elif isinstance(weights, FactorWeights):
         header |= {"scale": weights.scale, "diagonal": weights.diagonal}
         arrays |= {"left": weights.left} | ({} if weights.symmetric else {"right": weights.right})
+    header["arrays"] = sorted(arrays)
     with path.open("wb") as stream:
         np.savez(stream, allow_pickle=False, header=np.array(json.dumps(header)), **arrays)
 
@@ -50,6 +56,8 @@ def read_network(path: Path) -> Saved:
     try:
         with zipfile.ZipFile(path) as archive:
             require_memory(3 * sum(part.file_size for part in archive.infolist()), "loading it")
+            if part := archive.testzip():
+                raise InputError(f"it is damaged in {part}")
         with np.load(path, allow_pickle=False) as arrays:
             return _interpret(arrays)
     except InputError as error:
@@ -66,6 +74,10 @@ def _interpret(arrays: Any) -> Saved:
         raise InputError("it is not a saved network; `net.save` writes those")
     if header["version"] != VERSION:
         raise InputError(f"it has format version {header['version']}; upgrade hopfield-sim")
+    if missing := set(header["arrays"]) - set(arrays):
+        raise InputError(f"it is damaged: there is no array '{min(missing)}'")
+    if not math.isfinite(header.get("scale", 1)):
+        raise InputError("the scale of its weights is not finite")
     patterns = None
     weights: Weights | None = None
     if "patterns" in arrays:
