@@ -43,7 +43,8 @@ def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
 def remove_drafts(folder: Path) -> None:
     """Clear away what a killed process left half written."""
     for draft in folder.glob(".draft-*"):
-        draft.unlink()
+        if not draft.name.startswith(f".draft-{os.getpid()}-"):
+            draft.unlink()
 
 
 def to_json(value: Any) -> str:

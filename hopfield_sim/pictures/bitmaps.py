@@ -45,9 +45,8 @@ def sheet(panels: Sequence[Panel]) -> Image.Image:
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(12)
     for place, (pixels, caption) in enumerate(panels):
         x, y = _MARGIN + place % across * width, _MARGIN + place // across * height
-        pen.rectangle(
-            (x - _MARGIN // 2, y, x + width, y + height), 255
-        )  # A long caption ends here.
+        # Wipe what a long caption on the left has spilled.
+        pen.rectangle((x - _MARGIN // 2, y, x + width, y + height), 255)
         image.paste(Image.fromarray(pixels.repeat(zoom, 0).repeat(zoom, 1)), (x, y))
         pen.rectangle((x - 1, y - 1, x + columns * zoom, y + rows * zoom), outline=160)
         pen.multiline_text((x, y + rows * zoom + 4), caption[:200], 0, font)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hopfield_sim.pictures.bitmaps import Panel, sheet
 from hopfield_sim.saving import replacing
 from hopfield_sim.trial.simulation import Simulation
 
+_log = logging.getLogger("hopfield_sim.pictures")
 _SAMPLES = 240
 _STRIP, _LONGEST_STRIP, _GIF = 8, 400, 60  # frames
 
@@ -28,15 +30,19 @@ class Film:
     @classmethod
     def shoot(cls, sim: Simulation, updates: int, every: int | None) -> Film:
         film = cls(sim.patterns.names if sim.patterns else ())
-        asked = range(0, updates + 1, every)[:_LONGEST_STRIP] if every else range(0)
+        codec = sim.patterns.codec if sim.patterns else None
+        asked = range(0, updates + 1, every) if every else range(0)
+        if len(asked) > _LONGEST_STRIP:
+            _log.warning("the film strip ends after %d frames; raise --frame-every", _LONGEST_STRIP)
+            asked = asked[:_LONGEST_STRIP]
         for step in sorted({*np.linspace(0, updates, _SAMPLES + 1).astype(int).tolist(), *asked}):
             if step < sim.step or (step == sim.step and film.times):
                 continue
             sim.advance(step - sim.step)
             caption = f"update {sim.step:,}\nE = {sim.energy:.2f}"
-            film.panels.append(
-                Panel.of(sim.rule.to_signed(sim.state), sim.setup.model.shape, caption)
-            )
+            state = sim.rule.to_signed(sim.state)
+            caption += f"\n{codec.decode(state)}" if codec else ""
+            film.panels.append(Panel.of(state, sim.setup.model.shape, caption))
             film.regular += film.panels[-1:] * (
                 len(film.regular) < len(asked) and sim.step >= asked[len(film.regular)]
             )

@@ -103,11 +103,23 @@ def parse_document(text: str, name: str) -> Document:
         tree = yaml.compose(text, _Composer)
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, [error.context, error.problem]))
-        hint = " Indent with spaces, not tabs." if "'\\t'" in cause else ""
+        hint = _hint(cause, text, error.problem_mark)
         raise InputError(f"{_at(name, error.problem_mark)}: {cause}.{hint}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{name}: {str(error).splitlines()[0]}") from None
     return Document(_Walk(name, text).value(tree, 0) if tree else None, name, tree=tree)
+
+
+def _hint(cause: str, text: str, mark: Any) -> str:
+    """The remedy for a slip that cannot be seen, or that comes with pasting."""
+    line = mark.line if mark else 0
+    if "'\\t'" in cause:
+        return " Indent with spaces, not tabs."
+    if "'`'" in cause and "```" in text:
+        return " Remove the lines of ``` around the scenario."
+    if "\N{NO-BREAK SPACE}" in "".join(text.split("\n")[max(line - 1, 0) : line + 1]):
+        return " This line or the one before has a no-break space; type an ordinary one."
+    return ""
 
 
 class _Composer(yaml.BaseLoader):

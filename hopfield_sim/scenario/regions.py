@@ -26,6 +26,8 @@ class Region(Settings):
     @model_validator(mode="before")
     @classmethod
     def _short_forms(cls, value: Any) -> Any:
+        if isinstance(value, bool):
+            raise InputError("say what to hide: a half such as `bottom`, a share, or `rows`")
         if isinstance(value, str):
             return {"half": value.removesuffix("-half")}
         return {"fraction": value} if isinstance(value, int | float) else value
