@@ -8,8 +8,8 @@ from .components.base import Component as Component
 from .components.base import Settings as Settings
 from .components.hookspecs import hookimpl as hookimpl
 from .components.kinds import Damage as Damage
-from .components.kinds import LearningRule as LearningRule
-from .components.kinds import Lesson as Lesson
+from .components.learning import LearningRule as LearningRule
+from .components.learning import Lesson as Lesson
 from .components.kinds import Monitor as Monitor
 from .components.kinds import Outline as Outline
 from .components.kinds import PatternSource as PatternSource
@@ -55,3 +55,6 @@ from .trial.simulation import Simulation as Simulation
 from .weights.base import Weights as Weights
 from .weights.factors import FactorWeights as FactorWeights
 from .weights.matrix import MatrixWeights as MatrixWeights
+from .components.learning import Objective as Objective
+from .components.learning import Optimizer as Optimizer
+from .components.learning import TrainingStep as TrainingStep

@@ -25,7 +25,8 @@ class Codec(Protocol):
 class Patterns:
     """P named patterns of N units. Ink, or on, is +1; off is −1.
 
-    `values` is (P, N) or (P, rows, columns), of ±1, 0/1 or bool. Unnamed patterns are numbered.
+    `values` is (P, N) or (P, rows, columns), of ±1, 0/1 or bool, or of any numbers if `grey`.
+    Unnamed patterns are numbered.
     """
 
     def __init__(
@@ -34,16 +35,18 @@ class Patterns:
         names: Sequence[str] | None = None,
         shape: Sequence[int] | None = None,
         codec: Codec | None = None,
+        *,
+        grey: bool = False,
     ) -> None:
-        self.codec = codec
+        self.codec, self.grey = codec, grey
         given = as_numbers(values, "patterns")
         if given.ndim not in (2, 3) or not given.size:
             raise InputError(
                 "patterns must be a list of one or more equal patterns, of shape (P, N) or "
                 f"(P, rows, columns), not {given.shape}"
             )
-        self.compact = constant(_signs(given).reshape(len(given), -1))
-        """The values as int8. Products of these overflow: compute with `values`."""
+        self.compact = constant((_shades if grey else _signs)(given).reshape(len(given), -1))
+        """The values as int8, unless `grey`. Products of these overflow: compute with `values`."""
         self.size: int = self.compact.shape[1]
         self.shape = tuple(shape or given.shape[1:])
         """How one pattern is drawn: (rows, columns), or (N,) if it is not a picture."""
@@ -75,7 +78,7 @@ class Patterns:
 
     def select(self, names: Sequence[str]) -> Patterns:
         return Patterns(
-            self.compact[[self.index(name) for name in names]], names, self.shape, self.codec
+            self.compact[[self.index(name) for name in names]], names, self.shape, self.codec, grey=self.grey
         )
 
     def joined(self, more: Patterns) -> Patterns:
@@ -84,7 +87,7 @@ class Patterns:
         ):
             raise InputError(f"the new patterns have the shape {more.shape}, not {self.shape}")
         return Patterns(
-            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape, self.codec
+            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape, self.codec, grey=self.grey
         )
 
     def __len__(self) -> int:
@@ -131,6 +134,12 @@ def read_cues(cues: np.ndarray, *, continuous: bool) -> np.ndarray:
         )
     signed = (cues == -1).any(axis=1, keepdims=True)
     return np.where(cues == 0, np.where(signed, np.nan, -1.0), cues)
+
+
+def _shades(given: np.ndarray) -> np.ndarray:
+    if not (np.abs(given) < 1e100).all():
+        raise InputError("patterns must be finite")
+    return given.astype(np.float64)
 
 
 def _signs(given: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from hopfield_sim.components.kinds import Damage
+    from hopfield_sim.components.learning import TrainingStep
     from hopfield_sim.kernel.events import Batch, Event
     from hopfield_sim.trial.results import Trial
     from hopfield_sim.trial.simulation import Simulation
@@ -22,6 +23,11 @@ hookimpl = pluggy.HookimplMarker("hopfield_sim")
 @hookspec
 def register_components(register: Callable[..., None]) -> None:
     """Call `register` with the classes of the components that this plugin adds."""
+
+
+@hookspec
+def on_training_step(step: TrainingStep) -> None:
+    """An iterative learning rule has done one more iteration; number 0 is its start."""
 
 
 @hookspec

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hopfield_sim.components.learning import LearningRule as LearningRule
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -32,35 +33,6 @@ class PatternSource(Component):
 
     @abstractmethod
     def load(self, rng: np.random.Generator) -> Patterns: ...
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """What a learning rule is given."""
-
-    stored: Patterns | None
-    rng: np.random.Generator
-
-    @property
-    def patterns(self) -> Patterns:
-        if self.stored is None:
-            raise InputError("these weights are learned, so the scenario needs `patterns`")
-        return self.stored
-
-
-class LearningRule(Component):
-    """How the weights are made."""
-
-    kind = "weights"
-    iterative: ClassVar[bool] = False
-    """Whether training is slow enough to be worth a process of its own."""
-
-    @abstractmethod
-    def learn(self, lesson: Lesson) -> Weights: ...
-
-    def own_size(self) -> int | None:
-        """The number of units, for weights that need no patterns."""
-        return None
 
 
 class Units(Component):

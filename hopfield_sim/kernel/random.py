@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     ORDER = 6
     NOISE = 7
     HIDING = 8
+    EXAMPLES = 9
 
 
 def bits(key: Any, counter: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hopfield_sim.trial.training import Examples
 from typing import Literal
 
 from pydantic import Field
@@ -38,6 +39,7 @@ class Scenario(Dynamics):
         None, ge=0, le=MAX_SEED, description="Fixes all chance. Left out, one is drawn."
     )
     patterns: PatternSource | None = Field(None, description="The patterns to store.")
+    examples: Examples | None = Field(None, description="Learn from noisy copies instead.")
     weights: LearningRule = named("hebb", "How the weights are made.")
     cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")
     networks: int = Field(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hopfield_sim.components.learning import LearningRule
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,8 @@ class Study:
     ) -> None:
         """`seed` stands in if the scenario has none. Studies may share what they have `read`."""
         self.document, self.registry, self._read = document, registry, read
+        self.onlookers: list[object] = []
+        """Plugins that hear only of training, and so leave the trials at full speed."""
         self._first: Model | None = None
         with document.locating():
             self.scenario = scenario = validate(
@@ -55,7 +58,7 @@ class Study:
     @property
     def training(self) -> str:
         """The same for studies that have the same networks."""
-        return f"{self._source} {self.scenario.weights.to_data()}"
+        return f"{self._source} {self.scenario.examples} {self.scenario.weights.to_data()}"
 
     @property
     def inputs(self) -> list[Path]:
@@ -89,10 +92,15 @@ class Study:
         if network == 0 and self._first:
             return self._first
         with self.document.locating():
-            model = train(self.scenario.weights, self.patterns(network), self.seed, network)
+            model = self.teach(self.scenario.weights, self.patterns(network), network)
         if network == 0 and not self.params:  # Its pictures will want it again.
             self._first = model
         return model
+
+    def teach(self, rule: LearningRule, patterns: Patterns | None, network: int) -> Model:
+        """Train with this scenario's seed, examples and plugins."""
+        listeners = [*self.registry.listeners, *self.onlookers]
+        return train(rule, patterns, self.seed, network, self.scenario.examples, listeners)
 
     def build(self, network: int = 0, model: Model | None = None) -> Instance:
         """One of the scenario's networks, trained now unless its `model` is given."""

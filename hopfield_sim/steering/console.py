@@ -180,7 +180,7 @@ class Console:
         self, rule: LearningRule, patterns: Patterns | None, note: str, target: str = ""
     ) -> None:
         self.sim.setup.dynamics.outline(self.sim.size, patterns, rule)
-        model = train(rule, patterns, self.study.seed, self.network)
+        model = self.study.teach(rule, patterns, self.network)
         with self._changing(note):
             self.sim.set_model(model)
             self.sim.target = target or self.sim.target

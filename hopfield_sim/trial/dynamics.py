@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import field
+from hopfield_sim.components.learning import TrainingStep
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +26,9 @@ class Model:
     weights: Weights
     patterns: Patterns | None = None
     rule: LearningRule | None = None
+    training: dict[str, Any] = field(default_factory=dict)
+    """What the rule reported of its result."""
+    history: Sequence[TrainingStep] = ()
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -85,6 +85,7 @@ class Trials(Sequence["Trial"]):
             "updates": clocks["step"].tolist(),
             "flips": clocks["flips"].tolist(),
             "monitors": self.endings.monitors or [{} for _ in range(count)],
+            **({"training": [training] * count} if (training := self.setup.model.training) else {}),
         }
 
     def _verdicts(self, unsettled: np.ndarray) -> dict[str, list[Any]]:

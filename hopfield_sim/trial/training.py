@@ -2,11 +2,36 @@
 
 from __future__ import annotations
 
-from hopfield_sim.components.kinds import LearningRule, Lesson, PatternSource
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from pydantic import Field
+
+from hopfield_sim.components.base import Settings
+from hopfield_sim.components.kinds import PatternSource
+from hopfield_sim.components.learning import LearningRule, Lesson, TrainingStep
+from hopfield_sim.components.options import Share
+from hopfield_sim.components.registry import hook_manager
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.kernel.random import Purpose, generator
+from hopfield_sim.limits import require_memory
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.trial.dynamics import Model
+
+_UNSEEN_UNITS = 20_000  # enough to measure the loss for each unit to a few percent
+
+
+class Examples(Settings):
+    """Learn from noisy copies of the patterns. Trials are still judged against the clean ones."""
+
+    copies: int = Field(ge=1, le=10**6, description="How many of each pattern.")
+    flip: Share = Field(description="The chance that a unit of a copy is flipped.")
+
+    def of(self, patterns: Patterns, copies: int, rng: np.random.Generator) -> Patterns:
+        require_memory(12 * copies * patterns.compact.size, "the noisy examples", power=1)
+        clean = np.tile(patterns.compact, (copies, 1))
+        noisy = np.where(rng.random(clean.shape) < self.flip, -clean, clean)
+        return Patterns(noisy, shape=patterns.shape, grey=patterns.grey)
 
 
 def load_patterns(source: PatternSource, seed: int, network: int) -> Patterns:
@@ -25,11 +50,46 @@ def network_size(rule: LearningRule, patterns: Patterns | None) -> int:
         return own
     if own not in (None, patterns.size):
         raise InputError(f"these have {own} units, and the patterns {patterns.size}", "weights")
+    if patterns.grey and not rule.takes_grey:
+        raise InputError(f"the rule '{rule.type}' stores on and off, not shades of grey", "weights")
     return patterns.size
 
 
-def train(rule: LearningRule, patterns: Patterns | None, seed: int, network: int) -> Model:
+def train(
+    rule: LearningRule,
+    patterns: Patterns | None,
+    seed: int,
+    network: int,
+    examples: Examples | None = None,
+    listeners: Iterable[object] = (),
+) -> Model:
+    """`listeners` are plugins, which may implement `on_training_step`."""
     network_size(rule, patterns)
-    lesson = Lesson(patterns, generator(seed, network, Purpose.WEIGHTS))
+    noisy = unseen = None
+    if examples and patterns:
+        rng = generator(seed, network, Purpose.EXAMPLES)
+        noisy = examples.of(patterns, examples.copies, rng)
+        unseen = examples.of(patterns, -(-_UNSEEN_UNITS // patterns.compact.size), rng)
+    history: list[TrainingStep] = []
+    rng = generator(seed, network, Purpose.WEIGHTS)
+    lesson = Lesson(rng, patterns, noisy, unseen, _reporter(history, listeners))
     with calling_plugin("weights"):
-        return Model(rule.learn(lesson), patterns, rule)
+        weights = rule.learn(lesson)
+    last = {k: v for k, v in history[-1]._asdict().items() if k != "iteration"} if history else {}
+    counted = {"iterations": history[-1].iteration} if history else {}
+    return Model(weights, patterns, rule, counted | last | lesson.findings, history)
+
+
+def _reporter(
+    history: list[TrainingStep], plugins: Iterable[object]
+) -> Callable[[TrainingStep], None]:
+    listeners = list(plugins)
+    hook = hook_manager(listeners).hook.on_training_step if listeners else None
+
+    def report(step: TrainingStep) -> None:
+        history.append(step)
+        if hook:
+            with calling_plugin():
+                hook(step=step)
+
+    return report

@@ -1,0 +1,114 @@
+"""The contracts for learning: rules, what they are given, and optimisers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from hopfield_sim.components.base import Component
+from hopfield_sim.errors import InputError
+from hopfield_sim.patterns import Patterns
+from hopfield_sim.weights import Weights
+
+
+class TrainingStep(NamedTuple):
+    """One iteration of a learning rule."""
+
+    iteration: int
+    loss: float
+    stable: int
+    """How many of the clean patterns are fixed points."""
+    held_out_loss: float | None = None
+    """For each unit, on examples that the rule does not learn from."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a learning rule is given, and where it reports."""
+
+    rng: np.random.Generator
+    clean: Patterns | None = None
+    """The patterns against which the network will be judged."""
+    noisy: Patterns | None = None
+    """The noisy copies that are to be learned instead, if the scenario asks for `examples`."""
+    unseen: Patterns | None = None
+    """More such copies, for measuring how well the weights generalise."""
+    report: Callable[[TrainingStep], object] = lambda step: None
+    """An iterative rule calls this for each iteration."""
+    findings: dict[str, Any] = field(default_factory=dict)
+    """Numbers that a rule adds to the results, such as whether it `converged`."""
+
+    @property
+    def patterns(self) -> Patterns:
+        """What is to be learned."""
+        if (patterns := self.noisy or self.clean) is None:
+            raise InputError("these weights are learned, so the scenario needs `patterns`")
+        return patterns
+
+
+class LearningRule(Component):
+    """How the weights are made."""
+
+    kind = "weights"
+    iterative: ClassVar[bool] = False
+    """Whether training is slow enough to be worth a process of its own."""
+    pairwise: ClassVar[bool] = True
+    """Whether its weights join pairs of units, so that they have a matrix."""
+    takes_grey: ClassVar[bool] = False
+    """Whether it can store patterns of real numbers."""
+    makes_fixed_points: ClassVar[bool] = True
+    """Whether the patterns are meant to be stable."""
+    suggests: ClassVar[Mapping[str, str]] = {}
+    """The `units` and the `scheduler` to use when none is named."""
+
+    @abstractmethod
+    def learn(self, lesson: Lesson) -> Weights: ...
+
+    def own_size(self) -> int | None:
+        """The number of units, for weights that need no patterns."""
+        return None
+
+
+class Objective(ABC):
+    """A smooth function of a vector, for an optimiser to minimise."""
+
+    @abstractmethod
+    def evaluate(self, x: np.ndarray) -> tuple[float, np.ndarray]:
+        """The value and the gradient."""
+
+    @abstractmethod
+    def hessian_times(self, x: np.ndarray, v: np.ndarray) -> np.ndarray: ...
+
+    def value(self, x: np.ndarray) -> float:
+        return self.evaluate(x)[0]
+
+    def curvature(self, x: np.ndarray) -> float:
+        """The size of the Hessian's largest eigenvalue, by Lanczos iteration on its products."""
+        from scipy.sparse.linalg import LinearOperator, eigsh
+
+        start = np.random.default_rng(0).normal(size=x.size)
+        if x.size == 1:
+            return float(abs(self.hessian_times(x, np.ones(1))[0]))
+        hessian = LinearOperator((x.size,) * 2, lambda v: self.hessian_times(x, v), dtype=float)
+        return float(abs(eigsh(hessian, 1, v0=start, tol=1e-6, return_eigenvectors=False)[0]))
+
+
+class Optimizer(Component):
+    """A way to go downhill."""
+
+    kind = "optimizer"
+    patience: ClassVar[int] = 5000
+    """The iterations that it gets by default."""
+
+    @abstractmethod
+    def minimise(
+        self, objective: Objective, start: np.ndarray, visit: Callable[[np.ndarray], None]
+    ) -> None:
+        """Call `visit` with each new iterate, until it raises `StopIteration` or no step helps."""
+
+    def check_size(self, parameters: int) -> None:
+        """Raise `InputError` if that many are too many."""

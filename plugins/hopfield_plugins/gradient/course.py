@@ -1,0 +1,82 @@
+"""One course of training: it reports each iterate, and decides when to stop."""
+
+from __future__ import annotations
+
+import logging
+import math
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+import hopfield_sim as hs
+from hopfield_plugins.gradient.losses import Fit
+from hopfield_plugins.rules import count_stable
+
+_log = logging.getLogger("hopfield_sim.gradient")
+_GAP = 1e-8  # of the loss: how far above its minimum counts as there
+_LEAST_CURVATURE = 0.01
+_PATIENCE = 20  # iterations with no better held-out loss
+_EXPLOSION = 1e6
+
+
+class Course:
+    def __init__(
+        self, fit: Fit, lesson: hs.Lesson, held_out: np.ndarray | None, max_iterations: int
+    ) -> None:
+        self._fit, self._lesson, self._held_out, self._limit = fit, lesson, held_out, max_iterations
+        self._clean = (lesson.clean or lesson.patterns).values
+        self._unseen = lesson.unseen.values if lesson.unseen else held_out
+        self._iteration, self._first_loss, self._rises = -1, math.inf, 0
+        self._best, self._waited = math.inf, 0
+        self.converged = False
+
+    def run(self, optimizer: hs.Optimizer, start: np.ndarray) -> np.ndarray:
+        """Go on from `start`. Gives the last iterate or, with a held-out share, the best."""
+        with suppress(StopIteration), np.errstate(over="ignore", invalid="ignore"):
+            self._visit(start)
+            optimizer.minimise(self._fit, start, self._visit)
+        return self._x
+
+    def conclude(self) -> dict[str, Any]:
+        if not self.converged:
+            wobbling = self._rises > self._iteration / 4
+            advice = "the loss keeps rising and falling, so lower the rate"
+            _log.warning(
+                "training did not converge in %d iterations: %s",
+                self._iteration,
+                advice if wobbling else "raise max_iterations or the decay, or try l-bfgs",
+            )
+        kept = self._kept._asdict()
+        best = {"best_iteration": kept["iteration"]} if self._held_out is not None else {}
+        return {k: v for k, v in kept.items() if k != "iteration"} | best | {"converged": self.converged}
+
+    def _visit(self, x: np.ndarray) -> None:
+        fit = self._fit
+        loss, gradient = fit.evaluate(x)
+        self._iteration += 1
+        if self._iteration == 0:
+            self._first_loss = self._last_loss = loss
+        if not loss <= _EXPLOSION * self._first_loss:
+            raise hs.InputError(
+                f"training diverged: the loss grew from {self._first_loss:.4g} to {loss:.4g} in "
+                f"{self._iteration} iterations. Lower the rate, or use `rate: optimal`",
+                "rate",
+            )
+        self._rises, self._last_loss = self._rises + (loss > self._last_loss), loss
+        weights = None if self._unseen is None else fit.matrix(x)
+        fields = fit.at(x).fields if weights is None else self._clean @ weights
+        unseen = None if weights is None or self._unseen is None else fit.mean_loss(weights, self._unseen)
+        step = hs.TrainingStep(self._iteration, loss, count_stable(self._clean, fields), unseen)
+        self._lesson.report(step)
+        score = -math.inf
+        if weights is not None and self._held_out is not None:
+            score = fit.mean_loss(weights, self._held_out)
+        self._waited += 1
+        if score <= self._best:
+            self._x, self._kept, self._best, self._waited = x.copy(), step, score, 0
+        # A function that curves by at least c lies within |gradient|²/2c of its minimum.
+        gap = gradient @ gradient / (2 * max(fit.decay, _LEAST_CURVATURE))
+        self.converged = bool(gap <= _GAP * max(loss, 1) or self._waited >= _PATIENCE)
+        if self.converged or self._iteration >= self._limit:
+            raise StopIteration
