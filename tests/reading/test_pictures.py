@@ -44,3 +44,10 @@ def test_pictures_of_different_sizes_need_resize(tmp_path):
     with pytest.raises(hs.InputError, match=r"b\.png is 40 × 32.*resize"):
         hs.read_patterns(tmp_path)
     assert ((hs.read_patterns(tmp_path, resize=(5, 4)).values > 0) == INK.ravel()).all()
+
+
+def test_the_colour_of_a_thin_line_is_found(tmp_path):
+    pixels = np.zeros((256, 256, 4), np.uint8)
+    pixels[4] = 255
+    Image.fromarray(pixels).save(path := tmp_path / "p.png")
+    assert hs.FileOptions(path=path).original().look.ink == (255, 255, 255, 255)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 80_000_000
 MAX_FRAMES = 10_000
+
+_SAMPLE = 4096  # pixels
 
 # Pillow goes by content, not by suffix, and would hand PostScript to an interpreter.
 _DECODERS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
@@ -33,9 +36,11 @@ class Picture(hs.Format):
     def read(self, path: Path, wanted: hs.Wanted) -> hs.Table:
         frames = _decode(path)
         step = 1 / _white(frames[0])
-        levels = np.array([_scaled(_brightness(frame), wanted.resize) for frame in frames])
+        first = _brightness(frames[0])
+        unscaled = chain([first], map(_brightness, frames[1:]))
+        levels = np.array([_scaled(brightness, wanted.resize) for brightness in unscaled])
         threshold = find_threshold(levels.reshape(-1, levels.shape[2]), step)
-        look = _look(frames[0], threshold)
+        look = _look(frames[0], first, threshold)
         return hs.Table(levels, coding="brightness", threshold=threshold, look=look)
 
 
@@ -114,21 +119,20 @@ def _scaled(brightness: np.ndarray, shape: tuple[int, int] | None) -> np.ndarray
     return np.asarray(Image.fromarray(brightness).resize(shape[::-1], Image.Resampling.BOX))
 
 
-def _look(picture: Image, threshold: float) -> hs.Look:
-    """The median colours of ink and background, from a sample of the pixels."""
+def _look(picture: Image, brightness: np.ndarray, threshold: float) -> hs.Look:
+    """The median colours of ink and background, each from a sample of its own pixels."""
     from PIL import Image
 
-    size = (min(picture.width, 64), min(picture.height, 64))
-    sample = picture.resize(size, Image.Resampling.NEAREST)
-    brightness = _brightness(sample)
-    if _is_deep(sample) or sample.mode == "LAB":
-        sample = Image.fromarray(np.rint(brightness * 255).astype(np.uint8))
-    colours = np.asarray(sample.convert("RGBA"))
+    if _is_deep(picture) or picture.mode == "LAB":
+        picture = Image.fromarray(np.rint(brightness * 255).astype(np.uint8))
+    colours = np.asarray(picture.convert("RGBA")).reshape(-1, 4)
 
     def typical(where: np.ndarray, otherwise: int) -> tuple[int, ...]:
-        if not where.any():
+        places = np.flatnonzero(where)
+        if not places.size:
             return (otherwise, otherwise, otherwise, 255)
-        return tuple(np.sort(colours[where], axis=0)[np.count_nonzero(where) // 2].tolist())
+        sample = colours[places[:: 1 + places.size // _SAMPLE]]
+        return tuple(np.sort(sample, axis=0)[len(sample) // 2].tolist())
 
     ink = brightness < threshold
     return hs.Look((picture.height, picture.width), typical(ink, 0), typical(~ink, 255))
