@@ -12,6 +12,8 @@ import pydantic_core
 
 from hopfield_sim.errors import InputError
 
+_drafts: set[Path] = set()  # those that this process is writing now
+
 
 @contextmanager
 def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
@@ -20,6 +22,9 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     special = path.exists() and not path.is_file()  # A device or a pipe is written, not replaced.
     target = path if special else path.resolve()
     draft = target if special else target.with_name(f".draft-{os.getpid()}-{target.name[-60:]}")
+    if draft in _drafts:
+        raise InputError(f"two outputs would both be written to {path}; give one another name")
+    _drafts.add(draft)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -33,6 +38,8 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        _drafts.discard(draft)
 
 
 def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
@@ -43,7 +50,7 @@ def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
 def remove_drafts(folder: Path) -> None:
     """Clear away what a killed process left half written."""
     for draft in folder.glob(".draft-*"):
-        if not draft.name.startswith(f".draft-{os.getpid()}-"):
+        if draft.resolve() not in _drafts:
             draft.unlink()
 
 

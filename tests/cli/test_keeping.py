@@ -34,8 +34,15 @@ def test_a_folder_gets_the_pictures_and_names_stay_text():
 
 def test_events_can_be_kept_in_the_folder_of_results():
     options = "--out", "out", "--events", "out/events.csv"
-    updates = cli_json("run", "completion", *options)["trials"][0]["updates"]
-    assert len(Path("out/events.csv").read_text().splitlines()) == updates + 1
+    for _ in range(2):
+        updates = cli_json("run", "completion", *options)["trials"][0]["updates"]
+        assert len(Path("out/events.csv").read_text().splitlines()) == updates + 1
+
+
+def test_events_and_results_cannot_share_a_file():
+    result = cli("run", "completion", "--out", "out", "--events", "out/trials.csv")
+    assert (result.exit_code, Path("out/trials.csv").exists()) == (2, False)
+    assert "two outputs" in result.stderr
 
 
 def test_the_memory_for_events_does_not_grow_with_the_run():
