@@ -1,7 +1,15 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+from threading import enumerate as threads
+
 from hopfield_sim.cli.commands import app
+from hopfield_sim.cli.terminal import INTERRUPTED, leave_at_once
 
 
 def main() -> None:
-    app(prog_name="hopfield-sim")
+    try:
+        app(prog_name="hopfield-sim")
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED and any(t.name.startswith("trials") for t in threads()):
+            leave_at_once(INTERRUPTED)
+        raise

@@ -33,4 +33,4 @@ def _print_json(results: Results) -> None:
     for part, record in results.records():
         sys.stdout.write(opening + to_json(list(rows_of(results.grid, part, record)))[1:-1])
         opening = ","
-    print(f'],"summary":{to_json(results.summary)}}}')
+    print(f'],"summary":{to_json(results.means)}}}')

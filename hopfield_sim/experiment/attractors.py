@@ -87,10 +87,10 @@ def _describe(setup: Setup, states: np.ndarray) -> list[dict[str, Any]]:
         signed, none = setup.outline.rule.to_signed(states), np.full(len(rows), -1)
         names = judge.patterns.names
         outcomes, recipes = judge.classify(signed, none, none >= 0)
-        for row, outcome, recipe, nearest, overlap, _ in zip(
+        for row, outcome, recipe, nearest, overlap, errors in zip(
             rows, outcomes, recipes, *judge.measure(signed, none), strict=True
         ):
             mixture = recipe and {names[part]: sign for part, sign in recipe}
             row |= {"outcome": outcome, "nearest": names[nearest], "mixture": mixture}
-            row["overlap"] = float(overlap)
+            row |= {"overlap": float(overlap), "errors": int(errors)}
     return rows

@@ -33,7 +33,9 @@ class Progress:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._db.execute("pragma synchronous = normal")
+        # A log spares each part a wait for the disk. Held by one process, it works over NFS too.
+        for pragma in "locking_mode = exclusive", "journal_mode = wal", "synchronous = normal":
+            self._db.execute(f"pragma {pragma}")
         self._db.execute(
             "create table if not exists parts (point, network, start, stop, record, "
             "primary key (point, network, start))"
@@ -76,7 +78,9 @@ def saved_results(folder: Path, grid: Grid) -> Results:
 def claimed(folder: Path, grid: Grid, *, states: bool) -> Iterator[None]:
     """Take a new or empty folder, or one that holds this very run, for as long as it is needed."""
     wanted = manifest.describe(grid, states=states)
-    if manifest.read(folder) is None and any(folder.glob("[!.]*")):
+    if saved := manifest.read(folder):
+        manifest.require_same(saved, wanted, folder)
+    elif any(folder.glob("[!.]*")):
         raise InputError(f"{folder} holds other files. Choose a new or empty folder")
     with ExitStack() as held:
         try:
@@ -86,13 +90,13 @@ def claimed(folder: Path, grid: Grid, *, states: bool) -> Iterator[None]:
             raise InputError(f"{folder} is in use by another run") from None
         except OSError as error:
             raise InputError(f"cannot write in {folder}: {error.strerror}") from None
-        if saved := manifest.read(folder):
+        remove_drafts(folder)
+        if saved := manifest.read(folder):  # Another run may have come and gone meanwhile.
             manifest.require_same(saved, wanted, folder)
-            remove_drafts(folder)
         else:
             with replacing(folder / manifest.NAME) as draft:
                 draft.write_text(json.dumps(wanted, indent=2) + "\n", encoding="utf-8")
-        if (folder / SCENARIO).absolute() != grid.document.path:
+        if (folder / SCENARIO).absolute() != Path(grid.document.name).absolute():
             with replacing(folder / SCENARIO) as draft:
                 draft.write_text(to_yaml(manifest.complete_scenario(grid)), encoding="utf-8")
         yield
@@ -111,6 +115,7 @@ def unfinished(folder: Path) -> Iterator[Progress]:
 
 
 def write_tables(folder: Path, results: Results) -> None:
-    (folder / _UNFINISHED).unlink(missing_ok=True)
+    for leftover in folder.glob(f"{_UNFINISHED}*"):
+        leftover.unlink()
     write_trials(folder / "trials.csv", results)
     write_summary(folder / "summary.csv", results)

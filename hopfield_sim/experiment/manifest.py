@@ -32,6 +32,11 @@ def complete_scenario(grid: Grid) -> dict[str, Any]:
         # What is varied stays as it was written: one point's defaults may not suit the next.
         data.pop(key, None)
         data |= {key: to_data(grid.document.data[key])} if key in grid.document.data else {}
+    # `--set` may have taken away what these name.
+    claims = zip(data["expect"], grid.first.scenario.expect, strict=True)
+    data["expect"] = [written for written, read in claims if grid.chosen(read)]
+    if data["plot"].get("x") not in grid.axes:
+        data["plot"].pop("x", None)
     return {"seed": grid.seed} | {key: data[key] for key in _ORDER if key in data} | data
 
 
@@ -42,7 +47,9 @@ def describe(grid: Grid, *, states: bool) -> dict[str, Any]:
     settings = hashlib.sha256()
     for point in grid.points:
         data = {k: v for k, v in point.scenario.to_data().items() if k not in _NOT_RESULTS}
-        settings.update(json.dumps([point.params, _without_paths(data)]).encode())
+        # A default of 1000 is read back from `scenario.yaml` as 1000.0.
+        plain = json.loads(json.dumps(_without_paths(data)), parse_int=float)
+        settings.update(json.dumps([point.params, plain]).encode())
     return {
         "format": FORMAT,
         "scenario": settings.hexdigest(),
@@ -84,7 +91,12 @@ def require_same(saved: dict[str, Any], wanted: dict[str, Any], folder: Path) ->
 def _without_paths(data: Any) -> Any:
     """Files count by their contents, so that a project can be moved."""
     if isinstance(data, dict):
-        return {k: Path(v).name if k == "path" else _without_paths(v) for k, v in data.items()}
+        return {
+            k: Path(v).name if k in ("path", "file") and isinstance(v, str) else _without_paths(v)
+            for k, v in data.items()
+        }
+    if isinstance(data, list):
+        return [_without_paths(item) for item in data]
     return data
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import pickle
 import secrets
 import tempfile
 import threading
@@ -70,15 +71,21 @@ class Parcel:
         return Grid(document, load_registry(plugins), self.seed)
 
 
-def deliver(
-    parcel: Parcel, job: Job, model: Model | None
-) -> tuple[list[tuple[Part, Record]], list[str]]:
+def packed_model(model: Model | None) -> bytes:
+    """A model may hold a plugin's classes, which a worker knows only once the parcel is open."""
+    import cloudpickle
+
+    return bytes(cloudpickle.dumps(model))
+
+
+def deliver(parcel: Parcel, job: Job, model: bytes) -> tuple[list[tuple[Part, Record]], list[str]]:
     """Do a job on a worker. Gives its records, and the warnings that the user should see."""
     log, warnings = logging.getLogger("hopfield_sim"), _Warnings(logging.WARNING)
     log.addHandler(warnings)
     try:
         one_blas_thread()
-        return do(parcel.open(), job, model, states=parcel.states), warnings.texts
+        grid = parcel.open()
+        return do(grid, job, pickle.loads(model), states=parcel.states), warnings.texts
     finally:
         log.removeHandler(warnings)
 

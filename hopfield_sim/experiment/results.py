@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from hopfield_sim.experiment.plan import Part
-from hopfield_sim.experiment.summary import Row, Tally
+from hopfield_sim.experiment.summary import Row, Tally, flat_columns
 from hopfield_sim.experiment.work import Record
 from hopfield_sim.scenario.expect import SUMMARY_FIELDS, Claims, holds, lookup
-from hopfield_sim.scenario.grid import Grid
-from hopfield_sim.scenario.study import Study
+from hopfield_sim.scenario.grid import Grid, label
 
 
 class Results:
@@ -28,12 +27,26 @@ class Results:
 
     @cached_property
     def trials(self) -> list[Row]:
-        """A row for each trial: by point, then network, then trial."""
-        return [row for part, record in self.records() for row in rows_of(self.grid, part, record)]
+        """A row for each trial: by point, then network, then trial.
+
+        In an experiment, each varied key and each thing that a monitor reports is a field too.
+        """
+        if not self.grid.axes:
+            return list(self._rows())
+        rows: list[Row] = []
+        for part, record in self.records():
+            flat = {"columns": record["columns"] | flat_columns(record["columns"])}
+            rows += map(_tidy, rows_of(self.grid, part, flat))
+        return rows
 
     @cached_property
     def summary(self) -> list[Row]:
-        """A row for each point."""
+        """A row for each point, with a field for each varied key."""
+        return list(map(_tidy, self.means))
+
+    @cached_property
+    def means(self) -> list[Row]:
+        """The summary as the JSON has it, with the varied keys in `params` alone."""
         tally = Tally(self.grid)
         for part, record in self.records():
             tally.add(part, record)
@@ -64,20 +77,23 @@ class Results:
         return {"seed": self.seed, "size": self.study.size, "patterns": self.first.patterns}
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self.heading(), "trials": self.trials, "summary": self.summary}
+        return {**self.heading(), "trials": list(self._rows()), "summary": self.means}
 
     def __repr__(self) -> str:
         return f"<Results of {self.grid.rows:,} trials at {len(self.grid.points):,} points>"
 
+    def _rows(self) -> Iterator[Row]:
+        return (row for part, record in self.records() for row in rows_of(self.grid, part, record))
+
     def _check(self, claims: Claims) -> Iterator[str]:
         where = claims.get("where", {})
-        chosen = [k for k, point in enumerate(self.grid.points) if _matches(point, where)]
-        place = f" where {where}" if where else ""
+        chosen = dict.fromkeys(self.grid.chosen(claims))
+        place = f" where {label(where)}" if where else ""
         for path, wanted in claims.items():
             if path == "where" or not chosen:
                 continue
-            if path in SUMMARY_FIELDS or (self.grid.axes and path in self.summary[0]):
-                found: Iterable[Any] = (self.summary[k][path] for k in chosen)
+            if path in SUMMARY_FIELDS or (self.grid.axes and path in self.means[0]):
+                found: Iterable[Any] = (self.means[k].get(path) for k in chosen)
             else:
                 parts = (pair for pair in self.records() if pair[0].point in chosen)
                 found = (lookup(row, path) for pair in parts for row in rows_of(self.grid, *pair))
@@ -93,7 +109,15 @@ def rows_of(grid: Grid, part: Part, record: Record) -> Iterator[Row]:
         yield dict(zip(names, (params, part.network, *values), strict=True))
 
 
-def _matches(point: Study, where: dict[str, Any]) -> bool:
-    return all(
-        holds(wanted, point.params.get(path), exactly=True) for path, wanted in where.items()
-    )
+def _tidy(row: Row) -> Row:
+    """Components become text, so that rows can be grouped by them."""
+    varied = {
+        heading(path, row): label(value) if isinstance(value, dict | list) else value
+        for path, value in row["params"].items()
+    }
+    return varied | row
+
+
+def heading(path: str, taken: Container[str]) -> str:
+    """The name of a varied key's column. `trials`, for one, is a result as well."""
+    return f"params.{path}" if path in taken else path

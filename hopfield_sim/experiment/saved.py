@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from hopfield_sim.experiment import folder, manifest
 from hopfield_sim.experiment.results import Results, rows_of
 from hopfield_sim.experiment.summary import Row
 from hopfield_sim.limits import one_blas_thread
-from hopfield_sim.scenario.document import read_document
 from hopfield_sim.scenario.grid import load_grid
 from hopfield_sim.scenario.study import Study
 
@@ -26,12 +24,8 @@ def open_results(path: Path, plugins: Iterable[object] = ()) -> Results:
         raise InputError(f"{path} is a folder, but not one that `run --out` wrote")
     if not folder.is_finished(path):
         raise InputError(f"the run in {path} is unfinished; give the same command again")
-    document = read_document(path / folder.SCENARIO, str(path / folder.SCENARIO))
-    if saved["paths_from"]:
-        document = replace(document, path=Path(saved["paths_from"]) / folder.SCENARIO)
-    return folder.saved_results(
-        path, load_grid(document, plugins=plugins, default_seed=saved["seed"])
-    )
+    grid = load_grid(path / folder.SCENARIO, plugins=plugins, default_seed=saved["seed"])
+    return folder.saved_results(path, grid)
 
 
 def saved_row(results: Results, row: int) -> Row:

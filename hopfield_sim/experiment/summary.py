@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,30 +16,46 @@ from hopfield_sim.scenario.grid import Grid
 Row = dict[str, Any]
 
 
+class _Moments(NamedTuple):
+    size: int = 0
+    total: float = 0.0
+    spread: float = 0.0  # the sum of squares about the mean
+
+    def joined(self, other: _Moments) -> _Moments:
+        size = self.size + other.size
+        shift = other.total / other.size - self.total / self.size if self.size else 0.0
+        between = shift**2 * self.size * other.size / size
+        return _Moments(size, self.total + other.total, self.spread + other.spread + between)
+
+    @property
+    def error(self) -> float | None:
+        return math.sqrt(self.spread / (self.size - 1) / self.size) if self.size > 1 else None
+
+
 class _Mean:
     """Trials on one network are not independent. So with several networks the error is that of
     their means, and only with one is it that of its trials."""
 
     def __init__(self) -> None:
-        self.networks: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        self.count, self.total, self.spread = 0, 0.0, 0.0
+        self.trials, self._networks = _Moments(), _Moments()
+        self._unfinished: dict[int, _Moments] = {}
 
     def add(self, network: int, values: np.ndarray) -> None:
-        count, total = len(values), float(values.sum())
-        shift = total / count - self.total / self.count if self.count else 0.0
-        self.spread += count * float(values.var()) + shift**2 * count * self.count / (
-            count + self.count
-        )
-        self.count, self.total = self.count + count, self.total + total
-        self.networks[network][0] += total
-        self.networks[network][1] += count
+        total = float(values.sum())
+        new = _Moments(len(values), total, float(np.square(values - total / len(values)).sum()))
+        self.trials = self.trials.joined(new)
+        self._unfinished[network] = self._unfinished.get(network, _Moments()).joined(new)
+
+    def finish(self, network: int) -> None:
+        if trials := self._unfinished.pop(network, None):
+            self._networks = self._networks.joined(_Moments(1, trials.total / trials.size))
 
     @property
     def error(self) -> float | None:
-        if len(self.networks) > 1:
-            means = [total / count for total, count in self.networks.values()]
-            return float(np.std(means, ddof=1) / len(means) ** 0.5)
-        return (self.spread / (self.count - 1) / self.count) ** 0.5 if self.count > 1 else None
+        networks = self._networks
+        for trials in self._unfinished.values():
+            networks = networks.joined(_Moments(1, trials.total / trials.size))
+        return (networks if networks.size > 1 else self.trials).error
 
 
 class Tally:
@@ -46,6 +63,7 @@ class Tally:
         self._grid = grid
         self._means: list[dict[str, _Mean]] = [defaultdict(_Mean) for _ in grid.points]
         self._trials = [0] * len(grid.points)
+        self._unfinished: Counter[tuple[int, int]] = Counter()
 
     def add(self, part: Part, record: Record) -> None:
         self._trials[part.point] += part.stop - part.start
@@ -53,6 +71,11 @@ class Tally:
             numbers = np.array(values, float)
             if (known := numbers[np.isfinite(numbers)]).size:
                 self._means[part.point][name].add(part.network, known)
+        self._unfinished[key := (part.point, part.network)] += part.stop - part.start
+        if self._unfinished[key] == self._grid.points[part.point].trials:
+            del self._unfinished[key]
+            for mean in self._means[part.point].values():
+                mean.finish(part.network)
 
     def rows(self) -> list[Row]:
         """A row for each point. All have the same fields."""
@@ -63,7 +86,7 @@ class Tally:
             row: Row = {"params": point.params, "trials": trials}
             for name in names:
                 mean = means.get(name)
-                row[name] = mean.total / mean.count if mean else None
+                row[name] = mean.trials.total / mean.trials.size if mean else None
                 row[f"{name}_se"] = mean.error if mean else None
             rows.append(row)
         return rows

@@ -9,7 +9,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from hopfield_sim.experiment.results import Results
+from hopfield_sim.experiment.results import Results, heading
 from hopfield_sim.experiment.summary import flat_columns
 from hopfield_sim.saving import replacing
 from hopfield_sim.scenario.grid import label
@@ -25,7 +25,7 @@ def write_table(path: Path, rows: Iterable[Iterable[Any]]) -> None:
 
 def cell(value: Any) -> Any:
     """A value for a cell. Text that a spreadsheet would run as a formula gets a leading `'`."""
-    value = label(value)
+    value = None if value is None else label(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
@@ -45,14 +45,14 @@ def write_trials(path: Path, results: Results) -> None:
 
 
 def write_summary(path: Path, results: Results) -> None:
-    names = list(results.summary[0])[1:]
-    rows = ([*row["params"].values(), *map(row.get, names)] for row in results.summary)
+    names = list(results.means[0])[1:]
+    rows = ([*row["params"].values(), *map(row.get, names)] for row in results.means)
     header: list[Any] = [*_headers(results, names), *names]
     write_table(path, (map(cell, row) for row in [header, *rows]))
 
 
 def _headers(results: Results, taken: list[str]) -> list[str]:
-    return [f"params.{path}" if path in taken else path for path in results.grid.axes]
+    return [heading(path, taken) for path in results.grid.axes]
 
 
 def _cells(values: list[Any]) -> list[Any]:

@@ -13,6 +13,7 @@ from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
     CancelledError,
+    Executor,
     Future,
     ThreadPoolExecutor,
     wait,
@@ -25,7 +26,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from hopfield_sim.errors import InputError, PluginError
-from hopfield_sim.experiment.parcel import Parcel, deliver
+from hopfield_sim.experiment.parcel import Parcel, deliver, packed_model
 from hopfield_sim.experiment.plan import Job, Part, total_cost
 from hopfield_sim.experiment.work import Record, do
 from hopfield_sim.limits import core_count
@@ -126,7 +127,7 @@ def _threads(grid: Grid, states: bool, count: int) -> Iterator[Pool]:
     def run(job: Job, model: Model | None) -> Any:
         return do(grid, job, model, states=states), []
 
-    executor = ThreadPoolExecutor(count)
+    executor = ThreadPoolExecutor(count, "trials")
     try:
         yield Pool(lambda job, model: executor.submit(run, job, model), lambda: count)
     finally:
@@ -140,9 +141,13 @@ def _processes(grid: Grid, states: bool, count: int) -> Iterator[Pool]:
     parcel = Parcel.of(grid, states=states, with_files=False)
     executor = ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(os.getpid(),))
     try:
-        yield Pool(partial(executor.submit, deliver, parcel), lambda: count)
+        yield Pool(partial(_send, executor, parcel), lambda: count)
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _send(executor: Executor, parcel: Any, job: Job, model: Model | None) -> Future[Any]:
+    return executor.submit(deliver, parcel, job, packed_model(model))
 
 
 def _follow_parent(parent: int) -> None:
@@ -164,17 +169,16 @@ def _follow_parent(parent: int) -> None:
 def _dask(grid: Grid, states: bool, cluster: Any) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("a cluster needs Dask: install with the `cluster` extra") from None
     with ExitStack() as cleanup:
         try:
-            given = isinstance(cluster, Client)
-            client = (
-                cluster
-                if given
-                else cleanup.enter_context(Client(cluster, timeout=10, set_as_default=False))
-            )
-        except (OSError, ValueError, TypeError) as error:
+            if not isinstance(client := cluster, Client):
+                # A client that fails on its address hangs as it is cleared away.
+                get_address_host_port(cluster)
+                client = cleanup.enter_context(Client(cluster, timeout=10, set_as_default=False))
+        except (OSError, ValueError, TypeError, NotImplementedError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {cluster}: {error}") from None
         if not client.nthreads():
             _log.warning("the cluster has no workers yet; waiting for them")
@@ -186,7 +190,7 @@ def _dask(grid: Grid, states: bool, cluster: Any) -> Iterator[Pool]:
         cleanup.callback(executor.shutdown, wait=False)
         try:
             yield Pool(
-                partial(executor.submit, deliver, parcel),
+                partial(_send, executor, parcel),
                 lambda: sum(client.nthreads().values()) or 1,
             )
         except KilledWorker as error:

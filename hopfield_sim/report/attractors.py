@@ -22,7 +22,7 @@ def attractor_report(found: dict[str, Any]) -> Iterator[RenderableType]:
     how = "by exhaustive search" if found["exhaustive"] else "by sampling; there may be more"
     yield Text(f"{counted(len(rows), 'stable state')}, found {how}.", "bold")
     if rows:
-        kinds = Counter(_KINDS.get(row["outcome"], row["outcome"]) for row in rows)
+        kinds = Counter(map(_family, rows))
         yield Text(" · ".join(f"{count:,} {kind}" for kind, count in kinds.most_common()) + "\n")
         drawn = len(rows[0]["state"]) <= _MOST_DRAWN
         table = new_table(">energy", ">basin", "kind", *["state"] * drawn)
@@ -41,11 +41,16 @@ def attractor_report(found: dict[str, Any]) -> Iterator[RenderableType]:
     yield Text(f"\nA basin is a share of {starts}.{rest}")
 
 
+def _family(row: dict[str, Any]) -> str:
+    inexact = row["outcome"] in ("recalled", "reversed") and 0 < row["errors"] < len(row["state"])
+    return "nearly " * inexact + str(_KINDS.get(row["outcome"], row["outcome"]))
+
+
 def _kind(row: dict[str, Any]) -> str:
-    kind = _KINDS.get(row["outcome"], row["outcome"])
+    kind = _family(row)
     if row["mixture"]:
         return f"{kind} {describe_mixture(row['mixture'])}"
     if row["outcome"] in ("recalled", "reversed", "distorted"):
         sign = "−" * (row["outcome"] == "distorted" and row["overlap"] < 0)
         return f"{kind} {sign}{printable(row['nearest'])}"
-    return str(kind)
+    return kind

@@ -116,8 +116,11 @@ def chart_figure(chart: Chart, title: str) -> Figure:
     with _figure(6.4, 4.4) as figure:
         axes = figure.subplots()
         legend = (_curves if chart.rows_label is None else _heat)(axes, chart)
-        if legend:
-            axes.legend(legend.values(), map(one_line, legend))
+        entries = list(legend.values()), list(map(one_line, legend))
+        if legend and chart.rows_label is None:
+            axes.legend(*entries)
+        elif legend:  # A heat map leaves it no room.
+            figure.legend(*entries, loc="outside lower center")
         if chart.names:
             axes.set_xticks(
                 range(len(chart.names)), map(one_line, chart.names), rotation=20, ha="right"

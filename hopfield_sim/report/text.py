@@ -58,14 +58,14 @@ def _sections(results: Results, width: int) -> Iterator[list[RenderableType]]:
         chart = make_chart(results.grid, results.summary)
         chart.overlays = theory_overlays(results.grid, chart)
         yield [draw_chart(chart, 24 if chart.rows_label else 20, min(width, 100))]
-        yield [_summary(results.summary, chart.y_label)]
+        yield [_summary(results.means, chart.y_label, width)]
     else:
         yield [Text(f"The first of {count:,} trials", "bold")] if count > 1 else []
         yield [_side_by_side(results, width)]
         yield _verdict(results.first)
         yield _tally(results) if count > 1 else []
         yield _patterns(results)
-    if scenario.expect and not results.failures:
+    if any(map(results.grid.chosen, scenario.expect)) and not results.failures:
         yield [Text("The result is as the scenario expects.", "green")]
 
 
@@ -154,14 +154,25 @@ def _patterns(results: Results) -> list[RenderableType]:
     return [table, Text(f"Stable patterns: {len(standings):,} of {len(standings):,}.")]
 
 
-def _summary(summary: list[Row], plotted: str) -> Table:
-    shown = [
-        m for m in dict.fromkeys([plotted, "recalled", "overlap"]) if summary[0].get(m) is not None
+def _summary(summary: list[Row], plotted: str, width: int) -> Table:
+    """The varied keys and the plotted mean, and as many more columns as fit."""
+    rows = summary[:_MOST_POINTS]
+    keys = [[key, *(one_line(label(r["params"][key])) for r in rows)] for key in rows[0]["params"]]
+    means = [
+        [f">{name}", *(with_error(row, name) for row in rows)]
+        for name in dict.fromkeys([plotted, "recalled", "overlap"])
+        if any(row.get(name) is not None for row in rows)
     ]
-    table = new_table(*summary[0]["params"], ">trials", *(f">{measure}" for measure in shown))
-    for row in summary[:_MOST_POINTS]:
-        params = (Text(one_line(label(value))) for value in row["params"].values())
-        table.add_row(*params, f"{row['trials']:,}", *(with_error(row, m) for m in shown))
+    columns = [*keys, [">trials", *(f"{row['trials']:,}" for row in rows)], *means]
+    for spare in [*means[:0:-1], columns[len(keys)]]:
+        if sum(max(map(len, column)) + 3 for column in columns) - 3 > width:
+            columns.remove(spare)
+    headers, *lines = zip(*columns, strict=True)
+    table = new_table(*headers)
+    for column in table.columns:
+        column.overflow, column.no_wrap = "fold", column.justify == "right"
+    for line in lines:
+        table.add_row(*map(Text, line))
     if len(summary) > _MOST_POINTS:
         table.caption = f"--json and --out have {len(summary) - _MOST_POINTS:,} more rows."
     return table

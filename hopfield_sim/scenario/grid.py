@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
@@ -19,6 +20,7 @@ from hopfield_sim.kernel.random import checked_seed
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.scenario import bundled
 from hopfield_sim.scenario.document import Document, parse_document, read_document, split_key
+from hopfield_sim.scenario.expect import Claims, holds
 from hopfield_sim.scenario.ranges import MAX_POINTS, Values
 from hopfield_sim.scenario.schema import Scenario
 from hopfield_sim.scenario.study import Study
@@ -91,6 +93,18 @@ class Grid:
         point = self.points[bisect_right(self.points, row, key=lambda p: p.first_row) - 1]
         return point, *divmod(row - point.first_row, point.trials)
 
+    def chosen(self, claims: Claims) -> list[int]:
+        """The positions of the points that an `expect` speaks of."""
+        where = claims.get("where", {}).items()
+        return [
+            position
+            for position, point in enumerate(self.points)
+            if all(
+                path in point.params and holds(wanted, point.params[path], exactly=True)
+                for path, wanted in where
+            )
+        ]
+
     def listen(self, plugin: object) -> None:
         self.registry = self.registry.extended([plugin])
         for point in self.points:
@@ -109,6 +123,10 @@ class Grid:
         for key, path in named:
             if not (path in self.axes or split_key(str(path)) in fixed or ("vary",) in fixed):
                 raise InputError(f"'{path}' is not varied. {suggest(path, self.axes)}", *key)
+        if not fixed.keys() - {("seed",)}:
+            for k, claims in enumerate(scenario.expect):
+                if not self.chosen(claims):
+                    raise InputError("no point has these values", "expect", k, "where")
 
 
 def load_grid(
@@ -138,7 +156,7 @@ def load_study(source: Source, **options: Any) -> Study:
 
 def label(value: Any) -> Any:
     """A varied value as one cell of a table."""
-    return to_line(value) if isinstance(value, dict | list) else value
+    return to_line(value) if isinstance(value, dict | list | bool | None) else value
 
 
 def _document(source: Source) -> Document:
@@ -147,13 +165,24 @@ def _document(source: Source) -> Document:
     elif isinstance(source, Mapping):
         document = Document(dict(source))
     elif isinstance(source, str | Path):
-        document = read_document(bundled.find(source), str(source))
+        document = _anchored(read_document(bundled.find(source), str(source)))
     else:
         raise InputError(f"a scenario is a path, a name or a mapping, not {type(source).__name__}")
     if not isinstance(document.data, dict):
         raise InputError(f"{document.name}: a scenario is a mapping, with keys such as `patterns:`")
     names = {key: Scenario.model_fields[key].default for key in ("weights", "units", "scheduler")}
     return replace(document, data=names | document.data)
+
+
+def _anchored(document: Document) -> Document:
+    """A folder of results keeps varied paths as they were written, and notes where they start."""
+    if document.path is None or document.path.name != "scenario.yaml":
+        return document
+    try:
+        origin = json.loads(document.path.with_name("manifest.json").read_bytes())["paths_from"]
+        return replace(document, path=Path(origin) / document.path.name)
+    except (OSError, ValueError, KeyError, TypeError):
+        return document
 
 
 def _set(document: Document, path: str, value: Any, origin: str) -> Document:

@@ -43,5 +43,5 @@ def drawing(grid: np.ndarray) -> str:
 
 def to_line(value: Any) -> str:
     """One value, as it is typed after `--set KEY=`."""
-    text = yaml.dump([value], Dumper=_Dumper, default_flow_style=True, width=2**30)
+    text = yaml.dump([value], Dumper=_Dumper, default_flow_style=True, sort_keys=False, width=2**30)
     return text.strip()[1:-1]

@@ -7,7 +7,6 @@ source: Hertz, Krogh and Palmer, Introduction to the Theory of Neural Computatio
 seed: 1
 patterns: {type: random, size: 1000}
 monitors: [stability]
-stop: {max_sweeps: 0}
 networks: 100
 trials: 1
 vary:
