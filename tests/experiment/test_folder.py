@@ -1,0 +1,152 @@
+"""A folder of results loses nothing, and is never mixed with another run's."""
+
+import os
+import shutil
+import signal
+import tracemalloc
+from pathlib import Path
+
+import psutil
+import pytest
+
+from commands import cli, cli_json, write
+from hopfield_sim.experiment import plan
+from hopfield_sim.experiment.run import run_grid
+from hopfield_sim.experiment.saved import open_results
+from hopfield_sim.scenario.grid import load_grid
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+FROM_FILES = """
+patterns: {type: file}
+cue: {flip: 0.25}
+trials: 3
+vary:
+  patterns.path: [a.csv, b.csv]
+  weights.diagonal: [false, true]
+plot: {x: weights.diagonal}
+expect: {where: {weights.diagonal: true}, trials: 3}
+"""
+
+
+@pytest.fixture
+def project(_no_pictures):
+    write("project/a.csv", "1,1,1,1,-1,-1,-1,-1\n1,-1,1,-1,1,-1,1,-1\n")
+    write("project/b.csv", "1,1,-1,-1,1,1,-1,-1\n1,-1,1,-1,1,-1,1,-1\n")
+    return write("project/files.yaml", FROM_FILES)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def assert_refused(reason, *arguments):
+    before = contents("out")
+    result = cli(*arguments, "--out", "out")
+    assert (result.exit_code, reason in result.stderr) == (2, True), result.stderr
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize(("blow", "jobs"), [(signal.SIGINT, 2), (signal.SIGKILL, 1)])
+def test_the_same_command_finishes_a_broken_run(trapped, processes, blow, jobs):
+    Path("hang").touch()
+    run = processes.start("hopfield_sim", *trapped.command, "--out", "out", "--jobs", jobs)
+    processes.until(Path("hanging").exists)
+    result = trapped.run("--out", "out")
+    assert (result.exit_code, "in use by another run" in result.stderr) == (2, True)
+    os.killpg(run.pid, blow)
+    ending = (130, "Interrupted.\n") if blow == signal.SIGINT else (-blow, "")
+    assert processes.ending(run) == ending
+    assert "unfinished" in cli("tui", "out").stderr
+    for name in "hang", "started":
+        Path(name).unlink()
+    resumed = trapped.files("out")
+    assert len(Path("started").read_text()) < trapped.trials
+    assert resumed == trapped.files("unbroken")
+    assert {"summary.png", "summary.svg", "summary.csv", "trials.csv"} < resumed.keys()
+
+
+def test_ctrl_c_does_not_wait_for_endless_trials_on_threads(processes):
+    scenario = """
+    weights: {type: matrix, values: [[0, 1], [-1, 0]]}
+    vary:
+      seed: [1, 2, 3]
+      stop.max_sweeps: [1000000000000]
+    """
+    command = "run", write("endless.yaml", scenario), "--jobs", 2
+    run = processes.start("hopfield_sim", *command)
+    threads = psutil.Process(run.pid).threads
+    processes.until(lambda: any(t.id != run.pid and t.user_time > 0.5 for t in threads()))
+    run.send_signal(signal.SIGINT)
+    assert processes.ending(run) == (130, "Interrupted.\n")
+
+
+def test_a_finished_folder_keeps_its_drawn_seed(project):
+    first = cli_json("run", project, "--out", "out")
+    before = contents("out")
+    assert cli_json("run", project, "--out", "out") == first
+    assert contents("out") == before
+
+
+def test_a_folder_of_another_run_is_refused_and_left_alone(project):
+    cli_json("run", project, "--seed", 1, "--out", "out")
+    assert_refused("another scenario", "run", project, "--set", "cue.flip=0.5")
+    assert_refused("another seed", "run", project, "--seed", 2)
+    plugin = "import hopfield_sim as hs\n@hs.hookimpl\ndef on_trial_start(): pass"
+    assert_refused("other versions", "run", project, "--plugin", write("idle.py", plugin))
+    write("project/b.csv", "1,1,-1,-1,1,1,-1,1\n1,-1,1,-1,1,-1,1,-1\n")
+    assert_refused("other input files", "run", project)
+
+
+def test_a_folder_of_other_files_is_refused_and_left_alone(project):
+    write("out/thesis.tex", "precious")
+    assert_refused("holds other files", "run", project)
+
+
+@pytest.mark.parametrize(
+    "setting", ["title=same", "weights.diagonal=false", "vary.weights.diagonal=[false]"]
+)
+def test_the_saved_scenario_runs_again_to_the_same_rows(project, setting):
+    first = cli_json("run", project, "--set", setting, "--out", "out")
+    assert cli_json("run", "out/scenario.yaml") == first
+    assert cli_json("run", "out/scenario.yaml", "--out", "out") == first
+
+
+def test_a_saved_trial_is_replayed_and_checked(project):
+    cli_json("run", project, "--seed", 1, "--out", "out")
+    assert "replay matches" in cli("tui", "out", "--trial", 11).stdout
+    assert cli("tui", "out", "--trial", 12).exit_code == 2
+    write("project/b.csv", "1,1,1,1,1,1,1,1\n1,1,1,1,1,1,1,-1\n")
+    result = cli("tui", "out", "--trial", 11)
+    assert (result.exit_code, "replay differs" in result.stdout) == (1, True)
+
+
+def test_a_folder_of_format_1_still_opens():
+    folder = shutil.copytree(FORMAT_1, Path("old"))
+    results = open_results(folder)
+    assert [(row["cue.flip"], row["trials"]) for row in results.summary] == [(0.1, 4), (0.4, 4)]
+    assert "8 trials" in cli("tui", folder).stdout
+    assert "replay matches" in cli("tui", folder, "--trial", 7).stdout
+
+
+def test_a_folder_of_a_later_format_asks_for_an_upgrade():
+    manifest = shutil.copytree(FORMAT_1, Path("new")) / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 99'))
+    assert "upgrade" in cli("tui", "new").stderr
+
+
+def test_memory_does_not_grow_with_the_trials(monkeypatch):
+    monkeypatch.setattr(plan, "_PART", 10**5)
+    monkeypatch.setattr(plan, "_JOB", 10**5)
+
+    def peak(trials):
+        patterns = {"type": "random", "size": 8, "count": 1}
+        grid = load_grid({"seed": 1, "patterns": patterns, "trials": trials})
+        tracemalloc.start()
+        try:
+            run_grid(grid, workers=1, out=Path(str(trials)))
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(200)  # Imports and compiles.
+    assert peak(10_000) - peak(1000) < 9000 * 30  # A row that is kept takes over 200 bytes.
