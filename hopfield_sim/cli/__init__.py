@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 from threading import enumerate as threads
 
 from hopfield_sim.cli.commands import app
@@ -13,3 +14,5 @@ def main() -> None:
         if leaving.code == INTERRUPTED and any(t.name.startswith("trials") for t in threads()):
             leave_at_once(INTERRUPTED)
         raise
+    finally:
+        gc.freeze()  # A last collection among Numba's objects would delay the exit by 0.2 s.
