@@ -93,11 +93,16 @@ class Tally:
 
 
 def flat_columns(columns: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
-    """The columns, with one more for each thing that a monitor reports."""
-    flat = {name: values for name, values in columns.items() if name != "monitors"}
+    """The columns, with one more for each thing that a monitor or the training reports."""
+    flat = {
+        name: values for name, values in columns.items() if name not in ("monitors", "training")
+    }
     reports = columns["monitors"]
     for monitor, key in {(m, key): 0 for row in reports for m in row for key in row[m]}:
         flat[f"monitors.{monitor}.{key}"] = [row.get(monitor, {}).get(key) for row in reports]
+    trainings = columns.get("training", [])
+    for key in trainings[0] if trainings else ():
+        flat[f"training.{key}"] = [row.get(key) for row in trainings]
     return flat
 
 

@@ -18,7 +18,8 @@ SUMMARY_FIELDS = ("trials", *_MEANS, *(f"{name}_se" for name in _MEANS))
 _WORDS = {"outcome": OUTCOMES, "stopped": tuple(dict.fromkeys(filter(None, REASONS)))}
 _NAMES = ("target", "nearest", "text")
 _NUMBERS = ("period", "errors", "start_energy", "energy", "sweeps", "updates", "flips")
-_FIELDS = (*SUMMARY_FIELDS, *_WORDS, *_NAMES, *_NUMBERS, "mixture", "state", "monitors", "where")
+_NESTED = ("monitors", "training")
+_FIELDS = (*SUMMARY_FIELDS, *_WORDS, *_NAMES, *_NUMBERS, *_NESTED, "mixture", "state", "where")
 
 
 def _checked(claims: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def _checked(claims: dict[str, Any]) -> dict[str, Any]:
 def _flatten(claims: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
     for key, wanted in claims.items():
         path = above + key
-        if path.startswith("monitors") and isinstance(wanted, Mapping) and not _is_range(wanted):
+        if path.startswith(_NESTED) and isinstance(wanted, Mapping) and not _is_range(wanted):
             yield from _flatten(wanted, f"{path}.")
         else:
             yield path, wanted
