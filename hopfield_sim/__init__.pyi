@@ -1,3 +1,4 @@
+from . import testing as testing
 from . import theory as theory
 from .api.functions import learn as learn
 from .api.functions import load as load
@@ -8,8 +9,6 @@ from .components.base import Component as Component
 from .components.base import Settings as Settings
 from .components.hookspecs import hookimpl as hookimpl
 from .components.kinds import Damage as Damage
-from .components.learning import LearningRule as LearningRule
-from .components.learning import Lesson as Lesson
 from .components.kinds import Monitor as Monitor
 from .components.kinds import Outline as Outline
 from .components.kinds import PatternSource as PatternSource
@@ -17,6 +16,11 @@ from .components.kinds import Scheduler as Scheduler
 from .components.kinds import Theory as Theory
 from .components.kinds import Units as Units
 from .components.kinds import Watcher as Watcher
+from .components.learning import LearningRule as LearningRule
+from .components.learning import Lesson as Lesson
+from .components.learning import Objective as Objective
+from .components.learning import Optimizer as Optimizer
+from .components.learning import TrainingStep as TrainingStep
 from .components.options import InputPath as InputPath
 from .components.options import Name as Name
 from .components.options import Numbers as Numbers
@@ -55,6 +59,3 @@ from .trial.simulation import Simulation as Simulation
 from .weights.base import Weights as Weights
 from .weights.factors import FactorWeights as FactorWeights
 from .weights.matrix import MatrixWeights as MatrixWeights
-from .components.learning import Objective as Objective
-from .components.learning import Optimizer as Optimizer
-from .components.learning import TrainingStep as TrainingStep

@@ -71,6 +71,11 @@ class Patterns:
         """The share of units that are on."""
         return float(self.compact.mean(dtype=np.float64) + 1) / 2
 
+    @cached_property
+    def span(self) -> float:
+        """The distance from the lowest value to the highest."""
+        return float(np.ptp(self.compact)) or 1.0
+
     def index(self, name: str) -> int:
         if name not in self._positions:
             raise InputError(f"no pattern is named '{name}'. {suggest(name, self.names)}")
@@ -78,7 +83,11 @@ class Patterns:
 
     def select(self, names: Sequence[str]) -> Patterns:
         return Patterns(
-            self.compact[[self.index(name) for name in names]], names, self.shape, self.codec, grey=self.grey
+            self.compact[[self.index(name) for name in names]],
+            names,
+            self.shape,
+            self.codec,
+            grey=self.grey,
         )
 
     def joined(self, more: Patterns) -> Patterns:
@@ -87,7 +96,11 @@ class Patterns:
         ):
             raise InputError(f"the new patterns have the shape {more.shape}, not {self.shape}")
         return Patterns(
-            np.vstack([self.compact, more.compact]), self.names + more.names, self.shape, self.codec, grey=self.grey
+            np.vstack([self.compact, more.compact]),
+            self.names + more.names,
+            self.shape,
+            self.codec,
+            grey=self.grey,
         )
 
     def __len__(self) -> int:

@@ -47,7 +47,7 @@ class Judge:
 
     def measure(self, states: np.ndarray, targets: np.ndarray) -> Measures:
         overlaps = self.overlaps(states)
-        nearest = _best(np.abs(overlaps) + 1e-13 * (overlaps > 0), targets)
+        nearest = best(np.abs(overlaps) + 1e-13 * (overlaps > 0), targets)
         against = np.where(targets >= 0, targets, nearest)
         errors = np.count_nonzero(np.sign(states) != self.patterns.compact[against], axis=1)
         return Measures(nearest, overlaps[np.arange(len(states)), against], errors)
@@ -59,7 +59,7 @@ class Judge:
         stored = self.patterns.compact
         signs = np.sign(states).astype(np.int8)
         overlaps = self.overlaps(signs)
-        closest = _best(overlaps, targets)
+        closest = best(overlaps, targets)
         is_stored = self.same(signs, stored[closest])
         all_off = (signs < 0).all(axis=1) & (stored[closest] > 0).any(axis=1)
         fits = [
@@ -104,7 +104,7 @@ def _count(marks: np.ndarray) -> np.ndarray:
     return np.asarray(marks.sum(axis=1, dtype=np.int32))
 
 
-def _best(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def best(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The column of each row's highest score; the target wins a tie."""
-    rows, best = np.arange(len(scores)), scores.argmax(axis=1)
-    return np.where((targets >= 0) & (scores[rows, targets] == scores[rows, best]), targets, best)
+    rows, top = np.arange(len(scores)), scores.argmax(axis=1)
+    return np.where((targets >= 0) & (scores[rows, targets] == scores[rows, top]), targets, top)

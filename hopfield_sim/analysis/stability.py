@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hopfield_sim.analysis.grey import wrong_shades
 from hopfield_sim.kernel.contracts import Slope, UnitRule
 from hopfield_sim.kernel.loop import apply_rule
 from hopfield_sim.kernel.routine import Options, Routine
@@ -35,6 +36,10 @@ def standings(patterns: Patterns, weights: Weights, rule: UnitRule) -> list[Stan
         values[:], state[:] = fields, row
         if not rule.stochastic:
             answer()
-        on = values >= (0 if rule.stochastic else np.mean(rule.levels))
-        result.append(Standing(name, energy, np.array_equal(on, row > np.mean(rule.levels))))
+        if patterns.grey:
+            stable = not wrong_shades(values, row, patterns).any()
+        else:
+            middle = sum(rule.levels) / 2
+            stable = np.array_equal(values >= (0 if rule.stochastic else middle), row > middle)
+        result.append(Standing(name, energy, stable))
     return result

@@ -22,6 +22,7 @@ from hopfield_sim.report.illustrate import illustrate
 from hopfield_sim.scenario.grid import Source, load_grid
 from hopfield_sim.trial.archive import read_network
 from hopfield_sim.trial.dynamics import Model
+from hopfield_sim.trial.examples import Examples
 from hopfield_sim.trial.training import load_patterns, train
 
 
@@ -30,22 +31,27 @@ def learn(
     rule: Any = "hebb",
     *,
     names: Sequence[str] | None = None,
+    examples: Mapping[str, Any] | None = None,
     seed: int | None = None,
     plugins: Iterable[object] = (),
 ) -> Network:
     """Store patterns of shape (P, N) or (P, rows, columns), given as ±1, 0/1 or bool.
 
-    `patterns` may also be a `Patterns`, or None for a rule that needs none.
+    `patterns` may also be a `Patterns`, or None for a rule that needs none. A rule that takes grey
+    patterns takes numbers as they are. `examples` asks for noisy copies, as in a scenario.
     """
-    coding, registry = Coding(), load_registry(plugins)
+    coding, registry, seed = Coding(), load_registry(plugins), checked_seed(seed)
+    with naming_keys():
+        chosen = _rule(rule, registry)
+        noise = None if examples is None else validate(Examples, examples, registry)
     if patterns is not None and not isinstance(patterns, Patterns):
         given = as_numbers(patterns, "patterns")
-        patterns, coding = Patterns(given, names), Coding.of(given)
+        patterns = Patterns(given, names, grey=chosen.takes_grey and given.dtype != bool)
+        coding = Coding.of(given)
     elif patterns and names is not None:
-        patterns = Patterns(patterns.compact, names, patterns.shape)
-    seed = checked_seed(seed)
+        patterns = Patterns(patterns.compact, names, patterns.shape, grey=patterns.grey)
     with naming_keys():
-        model = train(_rule(rule, registry), patterns, seed, 0)
+        model = train(chosen, patterns, seed, 0, noise, registry.listeners)
     return Network(model, coding, registry, seed)
 
 
@@ -59,14 +65,14 @@ def load(path: str | Path, *, plugins: Iterable[object] = ()) -> Network:
         raise InputError(f"{path}: its notes are damaged ({error})") from None
     if saved.weights is None:
         try:
-            model = train(_rule(saved.rule, registry), saved.patterns, seed, 0)
+            model = train(_rule(saved.rule, registry), saved.patterns, seed, 0, saved.examples)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
     else:
         rule = None
         with suppress(InputError):  # Saved weights need no rule, except to `add` patterns.
             rule = _rule(saved.rule, registry)
-        model = Model(saved.weights, saved.patterns, rule)
+        model = Model(saved.weights, saved.patterns, rule, examples=saved.examples)
     return Network(model, coding, registry, seed)
 
 

@@ -71,14 +71,22 @@ class Network:
     @property
     def stable(self) -> list[str]:
         """The names of the patterns that are fixed points."""
-        model, rule = self._model, self._runner({}).setup.outline.rule
+        model, rule = self._model, self._runner({})[0].setup.outline.rule
         rows = standings(model.patterns, model.weights, rule) if model.patterns else []
         return [row.name for row in rows if row.stable]
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """What the rule reported, with the `history` of an iterative one."""
+        return self._model.training | {"history": list(self._model.history)}
 
     def energy(self, state: Any) -> float:
         """E = −½ Σ wᵢⱼ sᵢ sⱼ − Σ bᵢ sᵢ, with a state of only 0 and 1 taken as −1 and +1."""
         row = self._rows(as_numbers(state, "state")[None])
-        signed = read_cues(row, continuous=not np.isin(row, (0, 1)).all())
+        signed = read_cues(
+            row,
+            continuous=bool(self.patterns and self.patterns.grey) or not np.isin(row, (0, 1)).all(),
+        )
         return next(self._model.weights.survey(np.nan_to_num(signed)))[1]
 
     def add(self, patterns: Any, names: Sequence[str] | None = None) -> Network:
@@ -99,7 +107,8 @@ class Network:
             free = (name for name in map(str, count(len(old))) if name not in old.names)
             names = list(islice(free, len(values) if values.ndim else 0))
         with naming_keys():
-            model = train(rule, old.joined(Patterns(values, names)), self._seed, 0)
+            more = old.joined(Patterns(values, names, grey=old.grey))
+            model = train(rule, more, self._seed, 0, self._model.examples, self._registry.listeners)
         return Network(model, self._coding, self._registry, self._seed)
 
     def save(self, path: str | Path) -> None:
@@ -112,15 +121,15 @@ class Network:
         self, cue: Any, *, seed: int | None = None, target: Any = None, **options: Unpack[Options]
     ) -> Trial:
         """Run from one cue. `target` names the pattern that it is meant to be."""
-        runner = self._runner(options)
-        return Trial(runner.run(self._start(runner, cue, seed, target)), 0)
+        runner, listeners = self._runner(options)
+        return Trial(runner.run(self._start(runner, cue, seed, target), 1, listeners), 0)
 
     def simulate(
         self, cue: Any, *, seed: int | None = None, target: Any = None, **options: Unpack[Options]
     ) -> Simulation:
         """The same trial as `recall`, standing at its cue."""
-        runner = self._runner(options)
-        return runner.simulate(self._start(runner, cue, seed, target))
+        runner, listeners = self._runner(options)
+        return runner.simulate(self._start(runner, cue, seed, target), listeners)
 
     def recall_many(
         self,
@@ -132,9 +141,9 @@ class Network:
         **options: Unpack[Options],
     ) -> Trials:
         """Run from each cue, on `jobs` threads (−1 for all cores), which change no result."""
-        runner = self._runner(options)
+        runner, listeners = self._runner(options)
         starts = self._starts(runner, as_numbers(cues, "cues"), seed, targets)
-        return runner.run(starts, core_count(jobs))
+        return runner.run(starts, core_count(jobs), listeners)
 
     def _repr_png_(self) -> bytes:
         from hopfield_sim.report.figures import network_figure, to_png
@@ -163,24 +172,28 @@ class Network:
             self, state["model"], state["coding"], load_registry(state["plugins"]), state["seed"]
         )
 
-    def _runner(self, options: Options) -> Runner:
-        name = repr(options) if options else ""
-        if runner := self._runners.get(name):
-            return runner
-        for key in options.keys() - Options.__annotations__.keys():
-            raise InputError(f"unknown option '{key}'. {suggest(key, Options.__annotations__)}")
+    def _runner(self, options: Options) -> tuple[Runner, Sequence[object]]:
+        """A runner, kept for the next call if it can be, and the plugins that only listen."""
         settings: dict[str, Any] = dict(options)
-        registry = self._registry.extended(settings.pop("plugins", ()))
-        clamp = bool(settings.pop("clamp", False))
-        settings["stop"] = {key: settings.pop(key) for key in Stop.model_fields if key in settings}
-        with naming_keys():
-            dynamics = validate(Dynamics, settings, registry)
-            runner = Runner(Setup(self._model, dynamics, registry, clamp=clamp))
-        if _is_plain(options):
+        base = self._registry
+        registry = base.extended(settings.pop("plugins")) if "plugins" in settings else base
+        if len(registry.origins) > len(base.origins) or not _is_plain(settings):
+            return self._new_runner(settings, registry), ()
+        if (runner := self._runners.get(name := repr(settings))) is None:
             if len(self._runners) >= _RUNNERS_KEPT:
                 self._runners.clear()
-            self._runners[name] = runner
-        return runner
+            runner = self._runners[name] = self._new_runner(settings, base)
+        return runner, registry.listeners[len(base.listeners) :]
+
+    def _new_runner(self, options: dict[str, Any], registry: Registry) -> Runner:
+        for key in options.keys() - Options.__annotations__.keys():
+            raise InputError(f"unknown option '{key}'. {suggest(key, Options.__annotations__)}")
+        settings = {**(self._model.rule.suggests if self._model.rule else {}), **options}
+        clamp = bool(settings.pop("clamp", False))
+        stop = {key: settings.pop(key) for key in Stop.model_fields if key in settings}
+        with naming_keys():
+            dynamics = validate(Dynamics, {**settings, "stop": stop}, registry)
+            return Runner(Setup(self._model, dynamics, registry, clamp=clamp))
 
     def _start(self, runner: Runner, cue: Any, seed: int | None, target: Any) -> Starts:
         targets = None if target is None else [target]
@@ -231,8 +244,8 @@ def naming_keys() -> Iterator[None]:
 
 def _is_plain(value: Any) -> bool:
     """Whether `repr(value)` tells all there is to it."""
-    if isinstance(value, dict):
+    if type(value) is dict:
         return all(map(_is_plain, value.values()))
-    if isinstance(value, list | tuple):
+    if type(value) in (list, tuple):
         return all(map(_is_plain, value))
-    return isinstance(value, str | int | float | None)
+    return value is None or type(value) in (str, int, float, bool)

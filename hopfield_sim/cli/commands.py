@@ -64,8 +64,8 @@ def run(
     """Run every trial of a scenario, and print a report."""
     with command():
         from hopfield_sim.cli.output import show
-        from hopfield_sim.cli.progress import progress_bar
-        from hopfield_sim.experiment.manifest import saved_seed
+        from hopfield_sim.cli.progress import progress_of
+        from hopfield_sim.experiment.manifest import refuse_saved_result, saved_seed
         from hopfield_sim.experiment.run import run_grid
         from hopfield_sim.report.illustrate import illustrate
         from hopfield_sim.report.streams import EventTable, Trace
@@ -78,6 +78,7 @@ def run(
             if trace:
                 grid.listen(Trace(sys.stderr if json else sys.stdout))
             if events:
+                refuse_saved_result(events)
                 draft = files.enter_context(replacing(events, grid.inputs))
                 grid.listen(EventTable(files.enter_context(draft.open("w", encoding="utf-8"))))
             results = run_grid(
@@ -87,7 +88,7 @@ def run(
                 cluster=cluster,
                 out=out,
                 afresh=bool(trace or events),
-                on_progress=files.enter_context(progress_bar(grid.rows, hidden=trace)),
+                on_progress=files.enter_context(progress_of(grid, hidden=trace)).trials_done,
                 finish=partial(illustrate, gif=gif, every=frame_every),
             )
         show(results, json=json)
@@ -241,3 +242,25 @@ def new(
 
         written = copy(name, path or Path(f"{name}.yaml"))
         print(f"Wrote {written}. Edit it, then: hopfield-sim run {written}")
+
+
+@app.command("new-plugin")
+def new_plugin(name: Annotated[str, Argument(metavar="NAME", help="The package.")]) -> None:
+    """Write an installable plugin package, with a test, into ./NAME."""
+    with command():
+        from hopfield_sim.cli.scaffold import write_plugin
+
+        write_plugin(name)
+        print(f'Wrote {name}/. Next: cd {name} && pip install -e ".[test]" && pytest')
+
+
+@app.command()
+def schema(plugins: Plugins = None) -> None:
+    """Print the JSON Schema of scenarios, installed plugins included, for editors."""
+    with command():
+        from json import dumps
+
+        from hopfield_sim.components.registry import load_registry
+        from hopfield_sim.scenario.json_schema import json_schema
+
+        print(dumps(json_schema(load_registry(plugins or ())), indent=2))

@@ -1,43 +1,62 @@
-"""A progress bar on standard error, for runs that take more than a moment."""
+"""Progress on standard error, for runs that take more than a moment."""
 
 from __future__ import annotations
 
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
+
+from hopfield_sim.components.hookspecs import hookimpl
+from hopfield_sim.components.learning import TrainingStep
+from hopfield_sim.scenario.grid import Grid
 
 _PATIENCE = 0.5  # seconds
 
 
+class Progress:
+    """A bar of trials with the time left, and beside it the latest step of training."""
+
+    def __init__(self, total: int, cleanup: ExitStack, *, hidden: bool) -> None:
+        self._total, self._cleanup, self._hidden = total, cleanup, hidden
+        self._started, self._lock = time.monotonic(), threading.Lock()
+        self._bar: Any = None
+
+    def trials_done(self, done: int, *_: Any) -> None:
+        if self._bar or done < self._total:
+            self._show(completed=done, description="")
+
+    @hookimpl
+    def on_training_step(self, step: TrainingStep) -> None:
+        words = f"iteration {step.iteration}: loss {step.loss:.4g}, {step.stable} stable"
+        self._show(description=words)
+
+    def _show(self, **fields: Any) -> None:
+        if self._hidden or time.monotonic() - self._started < _PATIENCE:
+            return
+        with self._lock:
+            if self._bar is None:
+                self._bar = self._cleanup.enter_context(_new_bar())
+                self._bar.add_task("", total=self._total, completed=fields.get("completed", 0))
+            self._bar.update(self._bar.task_ids[0], **fields)
+
+
 @contextmanager
-def progress_bar(total: int, *, hidden: bool = False) -> Iterator[Callable[..., None]]:
-    """Gives a function to call with the number of trials done."""
-    started, bar = time.monotonic(), None
-    with ExitStack() as shown:
-
-        def update(done: int, *_: Any) -> None:
-            nonlocal bar
-            if bar:
-                bar.update(bar.task_ids[0], completed=done)
-            elif done < total and time.monotonic() - started > _PATIENCE:
-                bar = shown.enter_context(_bar())
-                bar.add_task("trials", total=total, completed=done)
-
-        yield update if sys.stderr.isatty() and not hidden else lambda *_: None
+def progress_of(grid: Grid, *, hidden: bool = False) -> Iterator[Progress]:
+    with ExitStack() as cleanup:
+        progress = Progress(grid.rows, cleanup, hidden=hidden or not sys.stderr.isatty())
+        for point in grid.points:
+            point.onlookers = [progress] * point.scenario.weights.iterative
+        yield progress
 
 
-def _bar() -> Any:
+def _new_bar() -> Any:
     from rich import progress
     from rich.console import Console
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "trials,"
-    return progress.Progress(
-        *columns,
-        progress.TimeRemainingColumn(),
-        "left",
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
+    trials = progress.BarColumn(20), progress.MofNCompleteColumn(), "trials,"
+    columns = *trials, progress.TimeRemainingColumn(), "left", "{task.description}"
+    console = Console(stderr=True)
+    return progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)

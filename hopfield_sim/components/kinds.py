@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hopfield_sim.components.learning import LearningRule as LearningRule
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -11,11 +10,10 @@ import numpy as np
 from pydantic import Field
 
 from hopfield_sim.components.base import Component
+from hopfield_sim.components.learning import LearningRule as LearningRule
 from hopfield_sim.components.options import Name
-from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import Schedule, UnitRule
 from hopfield_sim.patterns import Patterns
-from hopfield_sim.weights import Weights
 
 if TYPE_CHECKING:
     from hopfield_sim.scenario.schema import Scenario
@@ -110,6 +108,12 @@ class Outline:
     @property
     def shape(self) -> tuple[int, ...]:
         return self.patterns.shape if self.patterns else (self.size,)
+
+    @property
+    def continuous(self) -> bool:
+        """Whether states can take values other than −1, 0 and 1."""
+        gradual = any(schedule.rate != 1 for schedule in self.schedules)
+        return self.rule.continuous or gradual or not {*self.rule.levels} <= {-1, 0, 1}
 
     @property
     def schedules(self) -> list[Schedule]:

@@ -55,7 +55,7 @@ class LearningRule(Component):
 
     kind = "weights"
     iterative: ClassVar[bool] = False
-    """Whether training is slow enough to be worth a process of its own."""
+    """Whether it reports iterations. Such training is slow enough to be worth a process."""
     pairwise: ClassVar[bool] = True
     """Whether its weights join pairs of units, so that they have a matrix."""
     takes_grey: ClassVar[bool] = False

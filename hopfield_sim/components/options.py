@@ -57,7 +57,7 @@ def read_numbers(value: Any) -> np.ndarray:
     return array
 
 
-Name = Annotated[str, BeforeValidator(read_name)]
+Name = Annotated[str, BeforeValidator(read_name, json_schema_input_type=str | float | bool)]
 """A pattern's name. `6` is the name "6", never a position."""
 
 InputPath = Annotated[Path, BeforeValidator(read_name), AfterValidator(_anchor)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import importlib
 import importlib.metadata
+import inspect
 import logging
 import sys
 from collections.abc import Iterable, Mapping
@@ -19,7 +20,11 @@ from hopfield_sim.components.base import Component
 from hopfield_sim.errors import InputError, PluginError, blame, calling_plugin, suggest
 
 _log = logging.getLogger("hopfield_sim.plugins")
-_HOOKS = [name for name in vars(hookspecs) if name.startswith(("on_", "register_"))]
+_HOOKS = {
+    name: list(inspect.signature(spec).parameters)
+    for name, spec in vars(hookspecs).items()
+    if hasattr(spec, "hopfield_sim_spec")
+}
 
 
 class Registry:
@@ -33,7 +38,7 @@ class Registry:
         """The plugins that were asked for, besides the installed ones."""
         self.versions: dict[str, str] = base.versions if base else {}
         """Of the installed packages that have plugins."""
-        self.origins: dict[type[Component], str] = dict(base.origins) if base else {}
+        self.origins: dict[type[Component], str] = base.origins if base else {}
         """Each component, and the name of its plugin."""
 
     def of_kind(self, kind: str) -> Mapping[str, type[Component]]:
@@ -64,21 +69,26 @@ class Registry:
         name = getattr(plugin, "__name__", type(plugin).__qualname__)
         if isinstance(plugin, type):
             raise PluginError(f"plugin '{name}' is a class; pass an instance of it")
-        try:
-            manager = hook_manager([plugin])
-        except pluggy.PluginValidationError as error:
-            detail = " ".join(str(error).splitlines()[1:])
-            raise PluginError(f"plugin '{name}' does not fit its hook. {detail}") from None
-        hooks = [caller.name for caller in manager.get_hookcallers(plugin) or []]
+        manager = hook_manager([plugin])
+        callers = manager.get_hookcallers(plugin) or []
+        hooks = [caller.name for caller in callers]
         if not hooks:
             raise PluginError(f"plugin '{name}' has no function marked @hopfield_sim.hookimpl")
         if unknown := [hook for hook in hooks if hook not in _HOOKS]:
             advice = suggest(unknown[0], _HOOKS)
             raise PluginError(f"plugin '{name}' has the unknown hook '{unknown[0]}'. {advice}")
+        for caller in callers:
+            offered = _HOOKS[caller.name]
+            for argument in {*caller.get_hookimpls()[0].argnames} - {*offered}:
+                raise PluginError(
+                    f"plugin '{name}': {caller.name} has no argument '{argument}'. "
+                    + suggest(argument, offered)
+                )
         components: list[type[Component]] = []
-        with calling_plugin():
-            manager.hook.register_components(register=lambda *new: components.extend(new))
-        origins = dict(self.origins)
+        if "register_components" in hooks:
+            with calling_plugin():
+                manager.hook.register_components(register=lambda *new: components.extend(new))
+        origins = dict(self.origins) if components else self.origins
         for component in components:
             _check_component(component, name, origins)
             origins[component] = name
@@ -94,8 +104,8 @@ def load_registry(plugins: Iterable[object] = ()) -> Registry:
 
 
 def hook_manager(plugins: Iterable[object]) -> pluggy.PluginManager:
+    """A manager for plugins that `Registry.add` has checked, or that are our own."""
     manager = pluggy.PluginManager("hopfield_sim")
-    manager.add_hookspecs(hookspecs)
     for number, plugin in reversed(list(enumerate(plugins))):  # pluggy calls the newest first.
         manager.register(plugin, str(number))
     return manager

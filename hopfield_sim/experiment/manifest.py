@@ -11,6 +11,7 @@ from typing import Any
 from hopfield_sim.components.base import to_data
 from hopfield_sim.errors import InputError
 from hopfield_sim.scenario.grid import Grid
+from hopfield_sim.trial.dynamics import Default
 
 FORMAT = 1
 NAME = "manifest.json"
@@ -32,6 +33,9 @@ def complete_scenario(grid: Grid) -> dict[str, Any]:
         # What is varied stays as it was written: one point's defaults may not suit the next.
         data.pop(key, None)
         data |= {key: to_data(grid.document.data[key])} if key in grid.document.data else {}
+    if any(path in ("weights", "weights.type") for path in grid.axes):  # Rules suggest their own.
+        unnamed = [key for key, value in grid.document.data.items() if isinstance(value, Default)]
+        data = {key: value for key, value in data.items() if key not in unnamed}
     # `--set` may have taken away what these name.
     claims = zip(data["expect"], grid.first.scenario.expect, strict=True)
     data["expect"] = [written for written, read in claims if grid.chosen(read)]
@@ -80,6 +84,12 @@ def read(folder: Path) -> dict[str, Any] | None:
 def saved_seed(folder: Path | None) -> int | None:
     saved = read(folder) if folder else None
     return saved["seed"] if saved else None
+
+
+def refuse_saved_result(file: Path) -> None:
+    kept = file.stem in ("trials", "summary", "training", "records", "scenario", "manifest")
+    if kept and (file.parent / NAME).is_file():
+        raise InputError(f"{file} belongs to a folder of results; write to another file")
 
 
 def require_same(saved: dict[str, Any], wanted: dict[str, Any], folder: Path) -> None:

@@ -71,10 +71,23 @@ class Results:
         """A sentence for each `expect` that does not hold."""
         return [failure for claims in self.study.scenario.expect for failure in self._check(claims)]
 
+    @cached_property
+    def training(self) -> list[Row]:
+        """The `history` of each distinct training of a first network, with its point's `params`."""
+        found: dict[str, Row] = {}
+        if any(point.scenario.weights.iterative for point in self.grid.points):
+            for part, record in self.records():
+                if history := record.get("history"):
+                    point = self.grid.points[part.point]
+                    found.setdefault(point.training, {"params": point.params, "history": history})
+        return list(found.values())
+
     def heading(self) -> dict[str, Any]:
+        training = {"training": self.training} if self.training else {}
         if self.grid.axes:
-            return {"seed": self.seed}
-        return {"seed": self.seed, "size": self.study.size, "patterns": self.first.patterns}
+            return {"seed": self.seed, **training}
+        network = {"size": self.study.size, "patterns": self.first.patterns}
+        return {"seed": self.seed, **network, **training}
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.heading(), "trials": list(self._rows()), "summary": self.means}

@@ -57,3 +57,8 @@ def _headers(results: Results, taken: list[str]) -> list[str]:
 
 def _cells(values: list[Any]) -> list[Any]:
     return values if set(map(type, values)) <= {int, float, type(None)} else list(map(cell, values))
+
+
+def write_training(path: Path, results: Results) -> None:
+    rows = [{**found["params"], **step} for found in results.training for step in found["history"]]
+    write_table(path, (map(cell, row) for row in [rows[0].keys(), *(row.values() for row in rows)]))

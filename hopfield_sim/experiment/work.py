@@ -13,7 +13,8 @@ from hopfield_sim.trial.dynamics import Model
 from hopfield_sim.trial.results import Trials
 
 Record = dict[str, Any]
-"""The `columns` of a part. The first part of a run that is no experiment also has its `opening`."""
+"""The `columns` of a part. The first part of a point may also have the `history` of its training
+and, unless it is in an experiment, its `opening`."""
 
 
 def do(grid: Grid, job: Job, model: Model | None, *, states: bool) -> list[tuple[Part, Record]]:
@@ -30,6 +31,8 @@ def do(grid: Grid, job: Job, model: Model | None, *, states: bool) -> list[tuple
             record["columns"] = trials.columns | {"state": trials.states.tolist()}
         if not grid.axes and part.network == part.start == 0:
             record["opening"] = _opening(trials)
+        if part.network == part.start == 0 and (history := instance.setup.model.history):
+            record["history"] = [step._asdict() for step in history]
         finished.append((part, record))
     return finished
 

@@ -9,7 +9,7 @@ from collections import namedtuple
 from collections.abc import Iterator
 from contextlib import suppress
 from types import CellType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 from llvmlite import ir
@@ -20,11 +20,17 @@ from numba.np.arrayobj import populate_array
 
 from hopfield_sim.errors import PluginError
 from hopfield_sim.kernel import source
-from hopfield_sim.kernel.routine import Options, invoke, locate
+from hopfield_sim.kernel.routine import Recipe, invoke, locate
 
 _log = logging.getLogger("hopfield_sim.compiler")
 _PARAMETERS = (types.int64, types.int64, types.float64, types.float64, types.float64)
 _WORD, _DOUBLE = ir.IntType(64), ir.DoubleType()
+_INNER: dict[str, Any] = {
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
 
 # Each routine compiles `_entry` with its own values of these.
 _body: Any = None
@@ -38,30 +44,38 @@ def _entry(table: int, index: int, x: float, y: float, z: float) -> Any:
         return math.nan
 
 
-def compile_routine(function: FunctionType, layout: Any, options: Options, name: str) -> Any:
-    """Compile `function` for the arguments of `layout`, or load it from the cache by `name`."""
-    flags = {
-        "error_model": "numpy",
-        "boundscheck": options.check_bounds,
-        "fastmath": {"reassoc", "nsz"} if options.reorder_sums else False,
-        "forceinline": True,
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-    }
-    scope = {"_body": _jit(function, [], flags, {}), "_arguments": _table_reader(layout)}
-    entry = FunctionType(_entry.__code__, globals() | scope)
-    entry.__qualname__ = f"routine_{name}"
-    compiled = CFunc(entry, (_PARAMETERS, types.float64), locals={}, options={})
+def compile_routine(recipe: Recipe) -> Any:
+    """Compile a routine, or load it from the cache."""
+    compiled = CFunc(_entry_for(recipe), (_PARAMETERS, types.float64), locals={}, options={})
     with suppress(RuntimeError):  # With nowhere to write, every start compiles.
         compiled.enable_caching()
     try:
         compiled.compile()
     except Exception as error:
-        raise PluginError(_advice(function, error)) from error
+        raise PluginError(_advice(recipe.function, error)) from error
     return compiled
 
 
-def _jit(value: Any, names: list[str], flags: dict[str, Any], done: dict[Any, Any]) -> Any:
+def _entry_for(recipe: Recipe) -> FunctionType:
+    flags = _INNER | {
+        "boundscheck": recipe.options.check_bounds,
+        "fastmath": {"reassoc", "nsz"} if recipe.options.reorder_sums else False,
+    }
+    inlined = {alias: numba.njit(**_INNER)(_entry_for(inner)) for alias, inner in recipe.inlined}
+    body = _jit(recipe.function, [], _Job(recipe.name, flags, inlined), {})
+    scope = {"_body": body, "_arguments": _table_reader(recipe.layout)}
+    entry = FunctionType(_entry.__code__, globals() | scope)
+    entry.__qualname__ = f"routine_{recipe.name}"
+    return entry
+
+
+class _Job(NamedTuple):
+    name: str
+    flags: dict[str, Any]
+    inlined: dict[str, Any]
+
+
+def _jit(value: Any, names: list[str], job: _Job, done: dict[Any, Any]) -> Any:
     """`value`, with every plain function that it can reach replaced by a compiled one."""
     if value is invoke:
         return _invoke
@@ -80,11 +94,13 @@ def _jit(value: Any, names: list[str], flags: dict[str, Any], done: dict[Any, An
         cells = tuple(CellType() for _ in value.__closure__ or ())
         copy = FunctionType(value.__code__, scope, value.__name__, value.__defaults__, cells)
         # Loading from the cache imports the function's module, and a plugin's may be gone by then.
-        copy.__module__, copy.__qualname__ = __name__, f"{copy.__name__}_{source.digest(value)[:8]}"
-        done[visit] = numba.njit(**flags)(copy)
+        copy.__module__, copy.__qualname__ = __name__, f"{copy.__name__}_{job.name}_{len(done)}"
+        done[visit] = numba.njit(**job.flags)(copy)
         for cell, original in zip(cells, value.__closure__ or (), strict=True):
-            cell.cell_contents = _jit(original.cell_contents, names, flags, done)
-    scope.update({name: _jit(item, names, flags, done) for name, item in reached.items()})
+            cell.cell_contents = _jit(original.cell_contents, names, job, done)
+    scope.update(
+        {name: _jit(item, names, job, done) for name, item in reached.items()} | job.inlined
+    )
     return done[visit]
 
 
@@ -120,6 +136,8 @@ def _read(
     context: Any, builder: Any, layout: Any, kind: Any, words: Iterator[Any], slots: dict[str, Any]
 ) -> Any:
     match layout:
+        case ("fixed", value, _):
+            return context.get_constant(kind, value)
         case ("given", slot):
             return next(slots[slot])
         case ("tuple", _, *items):

@@ -34,10 +34,14 @@ LARGE_MOVE = 16.0  # from a cue far out of range; it leaves its rounding error i
 LONGEST_WAIT = 1e200  # so that no number of waits adds up to infinity
 
 
-def advance(core: Core, queue: Queue, parts: Parts, log: Log, steps: int, until: float) -> int:
+# The calls of the innermost loop have names of their own, so that a long run can inline them.
+ask_field = ask_rule = ask_energy = tell_store = invoke
+
+
+def advance(core: Core, queue: Queue, parts: Parts, stepper: int, steps: int, until: float) -> int:
     """Run until `steps` updates are done, the clock reads `until` ticks, or the run halts.
 
-    Gives the number of updates done. Their events are in `log`, if it has room for any.
+    Gives the number of updates done. `stepper` is `update`, bound to a log.
     """
     clock = core.clock[0]
     first = clock.step
@@ -48,7 +52,7 @@ def advance(core: Core, queue: Queue, parts: Parts, log: Log, steps: int, until:
         elif parts.together and clock.step + clock.planned > clock.limit:
             clock.halt = LIMIT
         else:
-            update(core, queue, parts, log, first, last, until)
+            invoke(stepper, first, float(last - clock.step), until, 0.0)
             if clock.cursor == clock.planned and clock.step - clock.window >= core.state.size:
                 review(core, queue, parts)
     if clock.halt == RUNNING and clock.step >= clock.limit:
@@ -82,15 +86,18 @@ def plan(core: Core, queue: Queue, parts: Parts) -> None:
 
 
 def update(
-    core: Core, queue: Queue, parts: Parts, log: Log, first: int, last: int, until: float
+    core: Core, queue: Queue, parts: Parts, log: Log, first: int, most: float, until: float
 ) -> None:
-    """Work through the plan: all of it at once, or unit by unit up to `last` or `until`."""
+    """Work through the plan: all of it at once, or unit by unit for `most` or up to `until`.
+
+    Events go into `log`, if it has room for any, counted from the step `first`.
+    """
     clock, state = core.clock[0], core.state
     step, ticks, cursor, energy = clock.step, clock.ticks, clock.cursor, clock.energy
-    recording = log.unit.size > 0
+    recording, key = log.unit.size > 0, clock.noise_key
     if recording and step == first:
-        energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
-    end = clock.planned if parts.together else min(clock.planned, cursor + last - step)
+        energy = ask_energy(parts.energy, 0, 0.0, 0.0, 0.0)
+    end = clock.planned if parts.together else min(clock.planned, cursor + int(most))
     if parts.together:
         ticks += end * queue.waits[0]
     while cursor < end:
@@ -100,12 +107,11 @@ def update(
         if parts.ramps.size:
             move_ramps(parts, ticks / state.size)
         old = state[unit]
-        field = invoke(parts.field, int(unit), 0.0, 0.0, 0.0)
+        field = ask_field(parts.field, int(unit), 0.0, 0.0, 0.0)
+        felt, noise = field, 0.5
         if parts.stochastic:
-            noise = uniform(clock.noise_key, step)
-            new = invoke(parts.rule, 0, field - parts.diagonal[unit] * old, old, noise)
-        else:
-            new = invoke(parts.rule, 0, field, old, 0.5)
+            felt, noise = field - parts.diagonal[unit] * old, uniform(key, step)
+        new = ask_rule(parts.rule, 0, felt, old, noise)
         if core.frozen[unit]:
             new = old
         elif new != old or core.unknown[unit] or field != field:
@@ -115,12 +121,12 @@ def update(
                 clock.bad_field, clock.bad_old, clock.bad_new = field, old, new
                 break
             clock.moved = max(clock.moved, abs(new - old))
-            if parts.rate != 1:
+            if parts.rate != 1 and not core.unknown[unit]:
                 new = old + parts.rate * (new - old)
             if not parts.together:
                 change(core, parts, unit, new, step)
                 if recording:
-                    energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+                    energy = ask_energy(parts.energy, 0, 0.0, 0.0, 0.0)
         if parts.together:
             queue.values[cursor] = new
         if recording:
@@ -138,7 +144,7 @@ def update(
             if queue.values[k] != state[unit] or (core.unknown[unit] and not core.frozen[unit]):
                 change(core, parts, unit, queue.values[k], clock.step)
         if recording:
-            energy = invoke(parts.energy, 0, 0.0, 0.0, 0.0)
+            energy = ask_energy(parts.energy, 0, 0.0, 0.0, 0.0)
             for k in range(clock.step - first, step - first):
                 log.energy[k] = energy
     clock.step, clock.ticks, clock.cursor, clock.energy = step, ticks, cursor, energy
@@ -150,7 +156,7 @@ def change(core: Core, parts: Parts, unit: Any, new: float, step: int) -> None:
     core.state[unit], core.unknown[unit] = new, False
     core.moment[unit] += (new - old) * step
     core.clock[0].flips += new != old
-    invoke(parts.changed, int(unit), old, 0.0, 0.0)
+    tell_store(parts.changed, int(unit), old, 0.0, 0.0)
 
 
 def move_ramps(parts: Parts, time: float) -> None:

@@ -48,7 +48,15 @@ class Image(NamedTuple):
 class Machine:
     """Runs trials of one network, one after another."""
 
-    def __init__(self, store: Store, rule: UnitRule, schedule: Schedule, limits: Limits) -> None:
+    def __init__(
+        self,
+        store: Store,
+        rule: UnitRule,
+        schedule: Schedule,
+        limits: Limits,
+        *,
+        busy: bool = False,
+    ) -> None:
         self.size = len(store.diagonal)
         self.limits = limits
         self.core: Core
@@ -58,7 +66,7 @@ class Machine:
         self._sweeps_at_zero = 0.0
         source = BoundStore(store, self.core.state, self.core.unknown)
         order = BoundSchedule(schedule, self.core.state)
-        self.wiring = Wiring(self.core, source, rule, order, limits.tolerance)
+        self.wiring = Wiring(self.core, source, rule, order, limits.tolerance, busy=busy)
         self._set_limit()
         self.unsettle(disturbed=False)
         self._fresh_clock = self.core.clock.copy()
@@ -107,7 +115,9 @@ class Machine:
         core, clock, old, sweeps = self.core, self.clock, self.wiring, self.sweeps
         source = BoundStore(store, core.state, core.unknown) if store else old.source
         order = BoundSchedule(schedule, core.state) if schedule else old.order
-        self.wiring = Wiring(core, source, rule or old.rule, order, self.limits.tolerance)
+        self.wiring = Wiring(
+            core, source, rule or old.rule, order, self.limits.tolerance, busy=old.busy
+        )
         if schedule:
             order.queue.stream[0] = derive(clock.key, Purpose.ORDER, clock.step)
             clock.cursor = clock.planned = 0

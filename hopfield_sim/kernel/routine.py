@@ -10,7 +10,7 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -31,6 +31,29 @@ class Options(NamedTuple):
     reorder_sums: bool = False
 
 
+class Fixed:
+    """A number that is compiled into a routine, so that the branches on it vanish."""
+
+    def __init__(self, value: float) -> None:
+        self.value = value + 0  # A bool is laid out as an integer.
+
+
+class Recipe(NamedTuple):
+    """All that decides a routine's machine code."""
+
+    function: FunctionType
+    digest: str
+    layout: tuple[Any, ...]
+    options: Options
+    inlined: tuple[tuple[str, Recipe], ...]
+
+    @property
+    def name(self) -> str:
+        inlined = [(alias, recipe.name) for alias, recipe in self.inlined]
+        text = f"{self.digest}{self.layout}{self.options}{inlined}"
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
 def invoke(routine: int, index: int, x: float, y: float, z: float) -> float:
     """Call the routine at that address. It gives NaN if it raised, or returns nothing."""
     code = ctypes.c_int64.from_address(routine).value
@@ -41,16 +64,25 @@ class Routine:
     """`function` bound to `arguments`: numbers, C-ordered arrays, and named tuples of them.
 
     The types `int` (once) and `float` (up to three times) stand for values given with each call.
+    `inlined` maps names by which the function calls `invoke` to the one routine that each is used
+    for. That routine's code is then compiled into this one, which saves the call.
     """
 
     def __init__(
-        self, function: Callable[..., Any], *arguments: Any, options: Options | None = None
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        options: Options | None = None,
+        inlined: Mapping[str, Routine] | None = None,
     ) -> None:
         self.function = getattr(function, "py_func", function)
         self.arguments = arguments
         words: list[int] = []
         layout = _lay_out(arguments, words)
-        code = _machine_code(self.function, layout, options or Options())
+        links = tuple((alias, routine.recipe) for alias, routine in (inlined or {}).items())
+        digest = _digest(self.function)
+        self.recipe: Recipe = Recipe(self.function, digest, layout, options or Options(), links)
+        code = _machine_code(self.recipe)
         self.table = np.array([code, *words], np.int64)
         self.address: int = self.table.ctypes.data
         self._entry = _ENTRY(code)
@@ -128,6 +160,8 @@ def _lay_out(value: Any, words: list[int]) -> tuple[Any, ...]:
     """Append `value` to the table's words, and describe its type for the compiler."""
     if value is int or value is float:
         return ("given", value.__name__)
+    if isinstance(value, Fixed):
+        return ("fixed", value.value, "float" if isinstance(value.value, float) else "int")
     if isinstance(value, np.ndarray) and value.flags.c_contiguous and not value.dtype.hasobject:
         words += [value.ctypes.data, *value.shape]
         return ("array", value.dtype, value.ndim, value.flags.writeable)
@@ -150,20 +184,18 @@ _compiled: dict[str, Any] = {}  # Keeps the machine code alive.
 _lasting_digest = lru_cache(maxsize=256)(source.digest)
 
 
-def _machine_code(function: object, layout: tuple[Any, ...], options: Options) -> int:
+def _digest(function: object) -> str:
     if not isinstance(function, FunctionType):
         raise PluginError(f"only a plain function can be compiled, not {function!r}")
     # A plugin's helpers and constants may have been redefined since, as happens in a notebook.
-    ours = (function.__module__ or "").partition(".")[0] == "hopfield_sim"
-    digest = _lasting_digest(function) if ours else source.digest(function)
-    return _load(function, digest, layout, options)
+    installed = (function.__module__ or "").partition(".")[0] == "hopfield_sim"
+    return _lasting_digest(function) if installed else source.digest(function)
 
 
 @lru_cache(maxsize=1024)
-def _load(function: FunctionType, digest: str, layout: tuple[Any, ...], options: Options) -> int:
-    name = hashlib.sha256(f"{digest}{layout}{options}".encode()).hexdigest()[:24]
-    if name not in _compiled:
+def _machine_code(recipe: Recipe) -> int:
+    if (name := recipe.name) not in _compiled:
         from hopfield_sim.kernel.compiler import compile_routine
 
-        _compiled[name] = compile_routine(function, layout, options, name)
+        _compiled[name] = compile_routine(recipe)
     return int(_compiled[name].address)

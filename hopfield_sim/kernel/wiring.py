@@ -10,12 +10,13 @@ from hopfield_sim.kernel import loop
 from hopfield_sim.kernel.contracts import Schedule, Slope, Store, Turn, UnitRule
 from hopfield_sim.kernel.events import Reader
 from hopfield_sim.kernel.layout import Core, Log, Parts, Queue
-from hopfield_sim.kernel.routine import Options, Routine, arrays_in, constant, workspace
+from hopfield_sim.kernel.routine import Fixed, Options, Routine, arrays_in, constant, workspace
 
 BLOCK = 8192
 """The most events in one batch, unless a synchronous step has more."""
 
 _ANCHORS = 12  # finds periods up to 2¹¹ sweeps, or fewer where the states would pass 32 MB
+_SWITCHES = ("stochastic", "continuous", "together", "off", "on", "rate")
 _CHECKED = Options(check_bounds=True)
 _VECTORISED = Options(reorder_sums=True)
 
@@ -73,8 +74,18 @@ class Wiring:
     """The update loop, joined to one store, one unit rule and one schedule."""
 
     def __init__(
-        self, core: Core, source: BoundStore, rule: UnitRule, order: BoundSchedule, tolerance: float
+        self,
+        core: Core,
+        source: BoundStore,
+        rule: UnitRule,
+        order: BoundSchedule,
+        tolerance: float,
+        *,
+        busy: bool,
     ) -> None:
+        """A `busy` machine has enough work ahead to repay compiling a loop of its own."""
+        self.busy = busy
+        self._steppers: list[Routine] = []  # Others hold only their addresses.
         self.core, self.source, self.rule, self.order = core, source, rule, order
         schedule = order.schedule
         slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in rule.parameters]
@@ -129,4 +140,12 @@ class Wiring:
         return self._advance(self._log)
 
     def _advance(self, log: Log) -> Routine:
-        return Routine(loop.advance, self.core, self.order.queue, self.parts, log, int, float)
+        parts, source, inlined = self.parts, self.source, {}
+        if self.busy and parts.exact:  # Inlining could reorder a sum of floats, and so a run.
+            parts = parts._replace(**{name: Fixed(getattr(parts, name)) for name in _SWITCHES})  # type: ignore[arg-type]
+            inlined = {"ask_field": source.field, "ask_rule": self.update}
+            inlined |= {"ask_energy": source.energy, "tell_store": source.changed}
+        memory = self.core, self.order.queue
+        stepper = Routine(loop.update, *memory, parts, log, int, float, float, inlined=inlined)
+        self._steppers.append(stepper)
+        return Routine(loop.advance, *memory, self.parts, stepper.address, int, float)

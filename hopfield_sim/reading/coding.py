@@ -39,6 +39,15 @@ def as_cue(table: Table, threshold: float | None, *, continuous: bool) -> np.nda
     return np.where(unknown, np.nan, np.where(_is_on(table, threshold), 1.0, -1.0))
 
 
+def as_shades(table: Table, *, cue: bool) -> np.ndarray:
+    """A picture from −1 for white to +1 for black, and numbers as they are."""
+    values = table.values.astype(np.float64)
+    _refuse(table, np.abs(values) >= 1e100, "which is too large")
+    if not cue:
+        _refuse(table, np.isnan(values), "but a stored pattern needs a value for every unit")
+    return 1 - 2 * values if table.coding == "brightness" else values
+
+
 def _is_on(table: Table, threshold: float | None) -> np.ndarray:
     """The one place where levels become two states."""
     if table.coding == "signs":

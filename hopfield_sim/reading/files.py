@@ -19,7 +19,7 @@ from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.limits import require_memory
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.reading.arranging import arrange, pad, spell
-from hopfield_sim.reading.coding import as_cue, as_memories
+from hopfield_sim.reading.coding import as_cue, as_memories, as_shades
 from hopfield_sim.reading.finding import find_files
 from hopfield_sim.reading.formats import Format, Table, Wanted
 
@@ -45,6 +45,9 @@ class FileOptions(Settings):
         "(0 to 1, or above 1 out of 255). By default it is found from each file.",
     )
     invert: bool = Field(False, description="Swap on and off, as for light ink on a dark ground.")
+    grey: bool = Field(
+        False, description="Keep shades: a picture runs from −1 to 1, and numbers stay as they are."
+    )
 
     _formats: dict[str, type[Format]] = PrivateAttr()
 
@@ -69,13 +72,15 @@ class FileOptions(Settings):
         for file in files:
             with _naming(file):
                 table = self._read(file, wanted)
-                signs = as_memories(table, self.threshold)
-            units += signs.size
+                signs = (
+                    as_shades(table, cue=False) if self.grey else as_memories(table, self.threshold)
+                )
+            units += signs.nbytes
             require_memory(3 * units, f"the patterns in {self.path}", "`resize` would shrink them.")
             tables[file] = replace(table, values=signs)
             names += _names(table, file.stem if several else None)
         values = _joined(tables)
-        return Patterns(-values if self.invert else values, _distinct(names))
+        return Patterns(-values if self.invert else values, _distinct(names), grey=self.grey)
 
     def cue(self, shape: Sequence[int], *, continuous: bool) -> np.ndarray:
         """One flat cue for patterns of `shape`: ±1, and NaN for unknown.
@@ -96,8 +101,11 @@ class FileOptions(Settings):
                     f"it holds {len(table.values)} patterns of {spell(shape)} "
                     f"({table.values.size} values), but a cue is one ({table.values[0].size})"
                 )
-            cue = as_cue(table, self.threshold, continuous=continuous).ravel()
-        return -cue if self.invert else cue
+            if self.grey and continuous:
+                cue = as_shades(table, cue=True)
+            else:
+                cue = as_cue(table, self.threshold, continuous=continuous)
+        return (-cue if self.invert else cue).ravel()
 
     def original(self) -> Table:
         """The first file as its format gives it, before it is cut into patterns and coded."""

@@ -21,7 +21,10 @@ def advice(study: Study, unstable: int) -> str:
     patterns, count = outline.patterns, study.count
     assert patterns
     text = f"{unstable:,} of {count:,} patterns {'is' if unstable == 1 else 'are'} not stable"
-    if study.scenario.weights.own_size() is not None or study.scenario.weights.type == _REMEDY:
+    chosen = study.scenario.weights
+    if not chosen.makes_fixed_points:
+        return f"The patterns are not meant to be stable under the rule '{chosen.type}'."
+    if chosen.own_size() is not None or chosen.type == _REMEDY or patterns.grey:
         return f"{text}."
     cause = cause_of_instability(patterns)
     text += f": {cause}." if cause else "."

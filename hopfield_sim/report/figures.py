@@ -93,6 +93,7 @@ def _matrix(axes: Any, values: np.ndarray, size: int, title: str) -> None:
         values, colours, vmin=-reach, vmax=reach, extent=extent, interpolation="none"
     )
     axes.figure.colorbar(image)
+    axes.locator_params(integer=True)
     axes.set_title(title)
 
 
@@ -109,6 +110,20 @@ def trace_figure(film: Film) -> Figure:
             axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
             axes.set(ylabel="overlap", ylim=(-1.05, 1.05))
         figure.axes[-1].set_xlabel("time (sweeps)")
+    return figure
+
+
+def training_figure(charts: list[Chart]) -> Figure:
+    with _figure(7.5, 2.4 * len(charts) + 1) as figure:
+        panels = figure.subplots(len(charts), sharex=True, squeeze=False)[:, 0]
+        for axes, chart in zip(panels, charts, strict=True):
+            lines = [axes.plot(curve.xs, curve.ys)[0] for curve in chart.curves]
+            axes.set(ylabel=chart.y_label, xscale="log")
+            axes.xaxis.set_major_formatter("{x:g}")
+        panels[-1].set_xlabel("iteration")
+        if len(lines) > 1:
+            names = [one_line(curve.name) for curve in charts[0].curves]
+            figure.legend(lines, names, loc="outside upper center", ncols=2)
     return figure
 
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from hopfield_sim.analysis.inspection import pattern_overlaps
 from hopfield_sim.experiment.results import Results
-from hopfield_sim.experiment.tables import cell, write_table
+from hopfield_sim.experiment.tables import cell, write_table, write_training
 from hopfield_sim.limits import one_blas_thread
 from hopfield_sim.report.charts import make_chart, theory_overlays
+from hopfield_sim.report.training import history_chart, measured
 from hopfield_sim.trial.runner import Runner
 from hopfield_sim.trial.setup import Setup
 
@@ -28,6 +29,10 @@ def illustrate(
     from hopfield_sim.report.states import write_state
 
     study = results.study
+    if trainings := results.training:
+        charts = [history_chart(trainings, measure, 400) for measure in measured(trainings)]
+        figures.save(figures.training_figure(charts), folder / "training.png")
+        write_training(folder / "training.csv", results)
     if results.grid.axes:
         chart = make_chart(results.grid, results.summary)
         chart.overlays = theory_overlays(results.grid, chart)

@@ -18,6 +18,7 @@ from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
 from hopfield_sim.report.advice import advice
 from hopfield_sim.report.charts import make_chart, theory_overlays
 from hopfield_sim.report.text_charts import draw_chart
+from hopfield_sim.report.training import describe_training, history_chart
 from hopfield_sim.report.words import (
     counted,
     describe_outcome,
@@ -58,8 +59,15 @@ def _sections(results: Results, width: int) -> Iterator[list[RenderableType]]:
         chart = make_chart(results.grid, results.summary)
         chart.overlays = theory_overlays(results.grid, chart)
         yield [draw_chart(chart, 24 if chart.rows_label else 20, min(width, 100))]
+        if results.training and chart.y_label.startswith("training."):
+            measure = "held_out_loss" if "held_out" in chart.y_label else "loss"
+            yield [draw_chart(history_chart(results.training, measure, 24), 22, min(width, 100))]
         yield [_summary(results.means, chart.y_label, width)]
     else:
+        if results.training:
+            yield [draw_chart(history_chart(results.training, "loss", 24), 10, min(width, 80))]
+        if found := getattr(results.first, "training", None):
+            yield [Text(describe_training(found))]
         yield [Text(f"The first of {count:,} trials", "bold")] if count > 1 else []
         yield [_side_by_side(results, width)]
         yield _verdict(results.first)

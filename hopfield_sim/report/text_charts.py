@@ -8,7 +8,7 @@ from rich.text import Text
 from hopfield_sim.report.charts import Chart
 from hopfield_sim.report.words import number, one_line
 
-_MARKS = "●■▲◆▼★"
+_MARKS = "●■▲◆▼★○□△◇"
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _SHADES = "·░▒▓█"
 _GUTTER = 9
@@ -37,7 +37,7 @@ def draw_chart(chart: Chart, height: int, width: int) -> Text:
 
 def _curves(chart: Chart, height: int, width: int) -> Text:
     legend = [
-        Text(f"{_MARKS[k % 6]} {one_line(curve.name)}", _COLOURS[k % 6])
+        Text(f"{_MARKS[k % len(_MARKS)]} {one_line(curve.name)}", _COLOURS[k % 6])
         for k, curve in enumerate(chart.curves)
         if curve.name
     ]
@@ -78,7 +78,7 @@ def _curves(chart: Chart, height: int, width: int) -> Text:
             if np.isfinite(y):
                 for place in range(row(y + error), row(y - error) + 1):
                     sheet.write(place, column(x), "│", _COLOURS[k % 6])
-                sheet.write(row(y), column(x), _MARKS[k % 6], _COLOURS[k % 6])
+                sheet.write(row(y), column(x), _MARKS[k % len(_MARKS)], _COLOURS[k % 6])
     _x_axis(sheet, chart, rows + 1, [column(x) for x in chart.curves[0].xs])
     return sheet.text(*notes)
 

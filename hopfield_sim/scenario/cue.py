@@ -15,9 +15,8 @@ from hopfield_sim.kernel.random import Purpose, derive
 from hopfield_sim.patterns import Patterns, read_cues
 from hopfield_sim.reading.files import FileOptions
 from hopfield_sim.scenario.pictures import Picture, as_array
-from hopfield_sim.scenario.regions import Region
+from hopfield_sim.scenario.regions import Hidden
 from hopfield_sim.trial.results import Starts
-from hopfield_sim.trial.setup import is_continuous
 
 _STARTS = ("pattern", "state", "file", "text", "mixture", "random")
 
@@ -36,10 +35,10 @@ class Cue(Settings):
     target: Name | None = Field(None, description="The pattern that the start is meant to be.")
     flip: Share | None = Field(None, description="Flip exactly this share of the units, rounded.")
     flip_count: int | None = Field(None, ge=0, description="Flip exactly this many units.")
-    hide: Region | None = Field(None, description="Then make this region unknown.")
+    hide: Hidden | None = Field(None, description="Then make this region unknown.")
     clamp: bool = Field(False, description="Keep the known units fixed.")
 
-    @field_validator("file", mode="before")
+    @field_validator("file", mode="before", json_schema_input_type=str | FileOptions | None)
     @classmethod
     def _a_path_will_do(cls, value: Any) -> Any:
         return value if value is None or isinstance(value, dict | FileOptions) else {"path": value}
@@ -119,7 +118,7 @@ class CueMaker:
 
     def _start(self) -> np.ndarray:
         cue, outline = self._cue, self._outline
-        continuous = is_continuous(outline)
+        continuous = outline.continuous
         shape = outline.shape
         if cue.pattern is not None:
             return np.asarray(self._patterns.compact[self._patterns.index(cue.pattern)])
@@ -130,7 +129,8 @@ class CueMaker:
                 raise InputError("a cue of text needs patterns of text")
             return self._patterns.codec.encode(cue.text)
         if cue.file:
-            return cue.file.cue(shape, continuous=continuous)
+            grey = cue.file.grey or bool(outline.patterns and outline.patterns.grey)
+            return cue.file.model_copy(update={"grey": grey}).cue(shape, continuous=continuous)
         state = as_array(cue.state, shape)
         if state.size != outline.size:
             raise InputError(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from hopfield_sim.components.base import Settings
 from hopfield_sim.components.options import Share
@@ -51,3 +51,8 @@ class Region(Settings):
         if self.rows or self.columns:
             grid[slice(*self.rows or (None,)), slice(*self.columns or (None,))] = True
         return grid.ravel()[: np.prod(shape)]
+
+
+Hidden = Annotated[
+    Region, BeforeValidator(lambda given: given, json_schema_input_type=Region | str | float)
+]

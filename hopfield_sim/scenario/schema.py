@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from hopfield_sim.trial.training import Examples
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from hopfield_sim.components.base import Settings
 from hopfield_sim.components.kinds import LearningRule, PatternSource
@@ -14,7 +13,8 @@ from hopfield_sim.kernel.random import MAX_SEED
 from hopfield_sim.scenario.cue import Cue
 from hopfield_sim.scenario.expect import Expect, Measure
 from hopfield_sim.scenario.ranges import Values
-from hopfield_sim.trial.dynamics import Dynamics, named
+from hopfield_sim.trial.dynamics import Default, Dynamics, named
+from hopfield_sim.trial.examples import Examples
 
 MAX_TRIALS = 10**9
 
@@ -56,3 +56,12 @@ class Scenario(Dynamics):
     )
     plot: Plot = Field({}, validate_default=True, description="How an experiment is drawn.")
     expect: Expect = Field([], description="Fields of every trial, or of the summary, to check.")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _follow_the_rule(cls, data: Any, handler: Any) -> Any:
+        """Units and a scheduler that were left out are those that the learning rule suggests."""
+        scenario = handler(data)
+        suggested = scenario.weights.suggests.items() if isinstance(data, dict) else ()
+        changes = {k: name for k, name in suggested if isinstance(data.get(k, Default()), Default)}
+        return handler(data | changes) if changes else scenario

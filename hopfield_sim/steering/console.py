@@ -26,7 +26,6 @@ from hopfield_sim.steering.recorder import Recorder
 from hopfield_sim.trial.dynamics import Dynamics, Model
 from hopfield_sim.trial.setup import Setup, Station
 from hopfield_sim.trial.simulation import Simulation
-from hopfield_sim.trial.training import train
 from hopfield_sim.weights import Weights
 
 _SHOWN_MONITOR = "lyapunov"
@@ -157,8 +156,8 @@ class Console:
         sim, old = self.sim, self.sim.patterns
         taken = old.names if old else ()
         name = name or next(f"new-{k}" for k in count(1) if f"new-{k}" not in taken)
-        signs = np.where(sim.rule.to_signed(sim.state) > 0, 1, -1)[None]
-        new = Patterns(signs, [name], sim.setup.model.shape)
+        signed, grey = sim.rule.to_signed(sim.state)[None], bool(old and old.grey)
+        new = Patterns(signed if grey else signed > 0, [name], sim.setup.model.shape, grey=grey)
         self._retrain(
             self._learning_rule(), old.joined(new) if old else new, f"stored {name}", name
         )

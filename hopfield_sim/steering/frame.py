@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hopfield_sim.analysis.grey import wrong_shades
 from hopfield_sim.kernel.events import Event
 from hopfield_sim.steering.recorder import Note, Series
 from hopfield_sim.trial.dynamics import Dynamics, Model
@@ -43,4 +44,7 @@ class Frame:
         """The units that are on the other side from the reference pattern."""
         if self.model.patterns is None or self.reference is None:
             return np.zeros(self.signed.size, bool)
-        return np.asarray(self.signed * self.model.patterns.compact[self.reference] < 0)
+        patterns = self.model.patterns
+        if patterns.grey:
+            return wrong_shades(self.signed, patterns.compact[self.reference], patterns)
+        return np.asarray(self.signed * patterns.compact[self.reference] < 0)

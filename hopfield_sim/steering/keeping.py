@@ -35,10 +35,12 @@ def keep(console: Console, path: Path) -> None:
     }
     in_file = {"type": "file", "path": network_file.name}
     if patterns := model.patterns:
-        small = patterns.compact.size <= _INLINE
-        data["patterns"] = _inline(model) if small else in_file
+        small = patterns.compact.size <= _INLINE and not patterns.grey
+        data["patterns"] = _inline(model) if small else in_file | {"grey": patterns.grey}
     learned = model.rule and not model.rule.files() and console.network == 0
-    intact = learned and sim.weights is model.weights
+    intact = (learned and sim.weights is model.weights) or not sim.weights.pairwise
+    if intact and scenario.examples:
+        data["examples"] = scenario.examples.to_data()
     data["weights"] = model.rule.to_data() if model.rule and intact else in_file
     data |= {key: dynamics.to_data()[key] for key in ("units", "scheduler", "monitors", "stop")}
     data |= {"max_wrong": dynamics.max_wrong, "damage": list(_damage(sim))}
@@ -50,7 +52,7 @@ def keep(console: Console, path: Path) -> None:
     data["cue"] |= {} if sim.target is None else {"target": sim.target}
     with ExitStack() as files:  # All are written before any is put in place.
         files.enter_context(replacing(path)).write_text(to_yaml(data), encoding="utf-8")
-        if in_file in data.values():
+        if not intact or "path" in data.get("patterns", ()):
             draft = files.enter_context(replacing(network_file))
             write_network(draft, Model(sim.weights, model.patterns, model.rule if intact else None))
         if "file" in data["cue"]:

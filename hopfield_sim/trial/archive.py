@@ -14,6 +14,7 @@ from hopfield_sim.errors import InputError
 from hopfield_sim.limits import require_memory
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.trial.dynamics import Model
+from hopfield_sim.trial.examples import Examples
 from hopfield_sim.weights import FactorWeights, MatrixWeights, Weights
 
 FORMAT = "hopfield-sim network"
@@ -26,6 +27,7 @@ class Saved(NamedTuple):
     patterns: Patterns | None
     rule: Any
     notes: dict[str, Any]
+    examples: Examples | None
 
 
 def write_network(path: Path, model: Model, **notes: Any) -> None:
@@ -37,6 +39,8 @@ def write_network(path: Path, model: Model, **notes: Any) -> None:
     rule = model.rule.to_data() if model.rule and not given else None
     header = {"format": FORMAT, "version": VERSION, "rule": rule, "notes": notes}
     arrays: dict[str, Any] = {}
+    if model.examples:
+        header["examples"] = model.examples.to_data()
     if patterns:
         arrays["patterns"] = patterns.compact.reshape(-1, *patterns.shape)
         arrays["names"] = np.array(patterns.names)
@@ -81,7 +85,8 @@ def _interpret(arrays: Any) -> Saved:
     patterns = None
     weights: Weights | None = None
     if "patterns" in arrays:
-        patterns = Patterns(arrays["patterns"], arrays["names"].tolist())
+        values = arrays["patterns"]
+        patterns = Patterns(values, arrays["names"].tolist(), grey=values.dtype.kind == "f")
     if "values" in arrays:
         weights = MatrixWeights(arrays["values"], header["scale"], arrays["bias"])
     elif "left" in arrays:
@@ -89,4 +94,5 @@ def _interpret(arrays: Any) -> Saved:
         weights = FactorWeights(arrays["left"], arrays.get("right"), **options)
     if weights and patterns and weights.size != patterns.size:
         raise InputError(f"its weights have {weights.size} units, and its patterns {patterns.size}")
-    return Saved(weights, patterns, header["rule"], dict(header["notes"]))
+    examples = Examples.model_validate(header["examples"]) if "examples" in header else None
+    return Saved(weights, patterns, header["rule"], dict(header["notes"]), examples)

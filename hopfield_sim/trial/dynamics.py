@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import field
-from hopfield_sim.components.learning import TrainingStep
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from hopfield_sim.components.base import Component, Settings
 from hopfield_sim.components.kinds import Damage, LearningRule, Monitor, Outline, Scheduler, Units
+from hopfield_sim.components.learning import TrainingStep
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, Key, calling_plugin
 from hopfield_sim.patterns import Patterns
+from hopfield_sim.trial.examples import Examples
 from hopfield_sim.weights import Weights
 
 
@@ -29,6 +29,7 @@ class Model:
     training: dict[str, Any] = field(default_factory=dict)
     """What the rule reported of its result."""
     history: Sequence[TrainingStep] = ()
+    examples: Examples | None = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -45,27 +46,38 @@ class Stop(Settings):
     )
 
 
+class Default(str):
+    """The name of a component that the user did not choose, so that a learning rule may."""
+
+
 def named(default: str, description: str) -> Any:
     """A field that holds a component, and by default the one of that name."""
-    return Field(default, validate_default=True, description=description)
+    return Field(Default(default), validate_default=True, description=description)
+
+
+def _one_is_a_list(value: Any) -> Any:
+    if value is None:
+        return []
+    return [value] if isinstance(value, str | dict | Component) else value
+
+
+def _listed(kind: Any) -> BeforeValidator:
+    return BeforeValidator(_one_is_a_list, json_schema_input_type=list[kind] | kind | None)
 
 
 class Dynamics(Settings):
     units: Units = named("sign", "How a unit answers its field.")
     scheduler: Scheduler = named("random-order", "Which unit is updated next.")
-    damage: list[Damage] = Field([], description="Changes before or during each trial.")
-    monitors: list[Monitor] = Field([], description="Measurements of each trial.")
+    damage: Annotated[list[Damage], _listed(Damage)] = Field(
+        [], description="Changes before or during each trial."
+    )
+    monitors: Annotated[list[Monitor], _listed(Monitor)] = Field(
+        [], description="Measurements of each trial."
+    )
     stop: Stop = Field({}, validate_default=True, description="Limits of a run.")
     max_wrong: float = Field(
         0.025, ge=0, lt=0.5, description="The share of wrong units that an outcome allows."
     )
-
-    @field_validator("damage", "monitors", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, value: Any) -> Any:
-        if value is None:
-            return []
-        return [value] if isinstance(value, str | dict | Component) else value
 
     @field_validator("monitors")
     @classmethod

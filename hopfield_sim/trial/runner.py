@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -23,16 +24,16 @@ class Runner:
         limit = setup.limits.max_sweeps
         self._sweeps_each = limit if setup.outline.rule.stochastic else min(limit, _TYPICAL_SWEEPS)
 
-    def simulate(self, start: Starts) -> Simulation:
+    def simulate(self, start: Starts, listeners: Sequence[object] = ()) -> Simulation:
         """One trial, standing at its cue."""
-        return Simulation(Station(self.setup, self._sweeps_each), start)
+        return Simulation(Station(self.setup, self._sweeps_each).heard_by(listeners), start)
 
-    def run(self, starts: Starts, jobs: int = 1) -> Trials:
+    def run(self, starts: Starts, jobs: int = 1, listeners: Sequence[object] = ()) -> Trials:
         """Run trials to their ends. Threads share them, unless a plugin listens."""
         count = len(starts.cues)
         self._sweeps += count * self._sweeps_each
-        if jobs == 1 or count < 2 or self.setup.registry.listeners:
-            return Trials(self.setup, starts, self._run(starts))
+        if jobs == 1 or count < 2 or listeners or self.setup.registry.listeners:
+            return Trials(self.setup, starts, self._run(starts, listeners))
         self._idle.append(self._station())  # Build what the threads share only once.
         pieces = max(4 * jobs, starts.cues.size // _UNITS_A_PIECE)
         edges = np.unique(np.linspace(0, count, pieces + 1).astype(int))
@@ -43,12 +44,12 @@ class Runner:
             pool.shutdown(wait=False, cancel_futures=True)
         return Trials(self.setup, starts, Endings.join(parts))
 
-    def _run(self, starts: Starts) -> Endings:
+    def _run(self, starts: Starts, listeners: Sequence[object] = ()) -> Endings:
         setup, station = self.setup, self._station()
-        if setup.needs_python and len(starts.cues):
-            parts = []
+        if (listeners or setup.needs_python) and len(starts.cues):
+            parts, heard = [], station.heard_by(listeners)
             for row in range(len(starts.cues)):
-                simulation = Simulation(station, starts.part(row, row + 1))
+                simulation = Simulation(heard, starts.part(row, row + 1))
                 parts.append(simulation.run().trials.endings)
             endings = Endings.join(parts)
         else:
@@ -66,4 +67,5 @@ class Runner:
         except IndexError:
             return Station(setup, self._sweeps)
         best = setup.model.weights.store(continuous=setup.continuous, sweeps=self._sweeps)
-        return station if best.field is station.store.field else Station(setup, self._sweeps)
+        suits = best.field is station.store.field and station.busy == setup.is_busy(self._sweeps)
+        return station if suits else Station(setup, self._sweeps)

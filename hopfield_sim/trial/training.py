@@ -4,34 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-from pydantic import Field
-
-from hopfield_sim.components.base import Settings
 from hopfield_sim.components.kinds import PatternSource
 from hopfield_sim.components.learning import LearningRule, Lesson, TrainingStep
-from hopfield_sim.components.options import Share
 from hopfield_sim.components.registry import hook_manager
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.kernel.random import Purpose, generator
-from hopfield_sim.limits import require_memory
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.trial.dynamics import Model
+from hopfield_sim.trial.examples import Examples
 
 _UNSEEN_UNITS = 20_000  # enough to measure the loss for each unit to a few percent
-
-
-class Examples(Settings):
-    """Learn from noisy copies of the patterns. Trials are still judged against the clean ones."""
-
-    copies: int = Field(ge=1, le=10**6, description="How many of each pattern.")
-    flip: Share = Field(description="The chance that a unit of a copy is flipped.")
-
-    def of(self, patterns: Patterns, copies: int, rng: np.random.Generator) -> Patterns:
-        require_memory(12 * copies * patterns.compact.size, "the noisy examples", power=1)
-        clean = np.tile(patterns.compact, (copies, 1))
-        noisy = np.where(rng.random(clean.shape) < self.flip, -clean, clean)
-        return Patterns(noisy, shape=patterns.shape, grey=patterns.grey)
 
 
 def load_patterns(source: PatternSource, seed: int, network: int) -> Patterns:
@@ -77,14 +59,14 @@ def train(
         weights = rule.learn(lesson)
     last = {k: v for k, v in history[-1]._asdict().items() if k != "iteration"} if history else {}
     counted = {"iterations": history[-1].iteration} if history else {}
-    return Model(weights, patterns, rule, counted | last | lesson.findings, history)
+    return Model(weights, patterns, rule, counted | last | lesson.findings, history, examples)
 
 
 def _reporter(
     history: list[TrainingStep], plugins: Iterable[object]
 ) -> Callable[[TrainingStep], None]:
     listeners = list(plugins)
-    hook = hook_manager(listeners).hook.on_training_step if listeners else None
+    hook = getattr(hook_manager(listeners).hook, "on_training_step", None) if listeners else None
 
     def report(step: TrainingStep) -> None:
         history.append(step)

@@ -27,6 +27,10 @@ class Weights(ABC):
     size: int
     symmetric: bool = True
     """Whether fields derive from the energy, so that a unit that follows its field lowers it."""
+    pairwise: bool = True
+    """Whether the energy is quadratic, so that there is a matrix."""
+    confining: bool = False
+    """Whether the energy already holds the units' potential, and is concave apart from it."""
 
     @abstractmethod
     def store(self, *, continuous: bool, sweeps: float = 0) -> Store:

@@ -40,6 +40,11 @@ class WeightDamage(hs.Damage):
     def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights: ...
 
     def check(self, outline: hs.Outline) -> None:
+        if outline.weights and not outline.weights.pairwise:
+            raise hs.InputError(
+                f"a {outline.weights.type} memory keeps its patterns, and has no weights between "
+                "pairs of units to damage. Its units can be killed, stuck or flipped"
+            )
         what = f"damaging the weights of {outline.size:,} units"
         hs.require_memory(16 * outline.size**2, what, "Damage to units needs no matrix.", power=2)
 

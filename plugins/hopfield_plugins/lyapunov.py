@@ -34,6 +34,10 @@ def choose(sim: hs.Simulation, lowest_eigenvalue: Callable[[], float]) -> Choice
         return Choice(None, "a ramp keeps changing the function")
     if rule.potential is None:
         return Choice(None, "these units declare no potential")
+    if sim.weights.confining:  # The concave–convex procedure (Yuille and Rangarajan 2003).
+        return Choice("energy")
+    if schedule.together and not sim.weights.pairwise:
+        return Choice(None, "a joint step can raise an energy that is not quadratic")
     if schedule.together and schedule.rate == 1 and not rule.continuous:
         return Choice("two-step")  # Goles and Olivos 1980
     # A step lowers E + ΣG while the curvature of G outweighs the overshoot of the step: Marcus
@@ -65,13 +69,16 @@ class LyapunovWatcher(hs.Watcher):
         """Damage moves the baseline, and may change which function holds."""
         self.choice = choose(sim, lambda: self.lowest_eigenvalue(sim.weights))
         self.last = math.inf
+        # As a unit becomes known, a confining energy gains a term, and a gradual unit jumps.
+        matters = sim.weights.confining or sim.schedule.rate != 1
+        self.unknown = sim.unknown & ~sim.frozen & matters
         if self.choice.function == "two-step":
             self.bias = next(sim.weights.survey(np.zeros((1, sim.size))))[0]
         elif self.choice.function:
             potentials = self.potential(sim, sim.state)
             self.outside = int(np.isinf(potentials).sum())
             self.total = float(potentials[np.isfinite(potentials)].sum())
-            if not self.outside:
+            if not self.outside and not self.unknown.any():
                 self.last = sim.energy + self.total
                 sim.publish("lyapunov", self.last)
 
@@ -84,6 +91,7 @@ class LyapunovWatcher(hs.Watcher):
         else:
             ends = np.flatnonzero(batch.old != batch.new)
         if not ends.size:
+            self.unknown[batch.unit] = False
             return
         if self.choice.function != "two-step":
             values, size = self.free_energy(batch, sim, ends)
@@ -92,6 +100,11 @@ class LyapunovWatcher(hs.Watcher):
         else:
             self.choice = Choice(None, "only some of the units update together")
             return
+        if self.unknown.any():
+            first_seen = np.unique(batch.unit, return_index=True)[1]
+            latest = first_seen[self.unknown[batch.unit[first_seen]]].max(initial=-1)
+            self.unknown[batch.unit] = False
+            values[ends < (len(batch) if self.unknown.any() else latest)] = math.inf
         known = np.isfinite(values)
         if known.any():
             rises = np.diff(values[known], prepend=self.last)
@@ -122,6 +135,8 @@ class LyapunovWatcher(hs.Watcher):
         return steps.sum(axis=1), float(np.abs(steps).sum(axis=1).max())
 
     def potential(self, sim: hs.Simulation, values: np.ndarray) -> np.ndarray:
+        if sim.weights.confining:
+            return np.zeros(values.shape)
         assert sim.rule.potential
         return np.array(sim.rule.potential(values), np.float64)
 

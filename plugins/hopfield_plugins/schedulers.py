@@ -15,6 +15,7 @@ import hopfield_sim as hs
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
     register(RandomOrder, Sequential, Synchronous, Random, Poisson, Greedy, Scripted)
+    register(ContinuousTime)
 
 
 def every_unit(turn: hs.Turn) -> int:
@@ -37,6 +38,27 @@ class Sequential(hs.Scheduler):
 
     def schedule(self, size: int) -> hs.Schedule:
         return hs.Schedule(every_unit, repeats=1)
+
+
+class ContinuousTime(hs.Scheduler):
+    """τ dx/dt = −x + f(field), by Euler steps of all units at once (Hopfield 1984)."""
+
+    type = "continuous-time"
+    dt: float | None = Field(None, gt=0, description="The step; by default a tenth of `tau`.")
+    tau: float = Field(1.0, gt=0, description="τ, the time that a unit takes to respond.")
+
+    def schedule(self, size: int) -> hs.Schedule:
+        dt = self.dt or self.tau / 10
+        if dt > self.tau:
+            raise hs.InputError("a step longer than `tau` overshoots", "dt")
+        return hs.Schedule(every_unit, together=True, repeats=1, pace=dt, rate=dt / self.tau)
+
+    def check(self, outline: hs.Outline) -> None:
+        if outline.rule.stochastic:
+            raise hs.InputError(
+                "this equation has no noise, and stochastic units only jump. Use `tanh` units, "
+                "or the `poisson` scheduler for jumps in continuous time"
+            )
 
 
 def shuffle(turn: hs.Turn) -> int:
@@ -123,6 +145,10 @@ class Scripted(hs.Scheduler):
     type = "scripted"
     order: list[Annotated[int, Field(ge=0)]] = Field(description="Units, counted from 0.")
     then: hs.Scheduler | None = Field(None, description="Takes over; without it, the run stops.")
+
+    def check(self, outline: hs.Outline) -> None:
+        if self.then:
+            self.then.check(outline)
 
     def schedule(self, size: int) -> hs.Schedule:
         for position, unit in enumerate(self.order):

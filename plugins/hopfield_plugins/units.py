@@ -13,7 +13,7 @@ import hopfield_sim as hs
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(Sign, Tanh, Glauber, Metropolis)
+    register(Sign, ZeroOne, Tanh, Glauber, Metropolis)
 
 
 def sign(field: float, old: float, noise: float) -> float:
@@ -27,6 +27,22 @@ class Sign(hs.Units):
 
     def rule(self) -> hs.UnitRule:
         return hs.UnitRule(sign, potential=np.zeros_like)
+
+
+def zero_one(field: float, old: float, noise: float, threshold: float) -> float:
+    # 3 × 0.1 and 0.3 differ in their last bit, and a tie is on.
+    return 1.0 if field >= threshold - 1e-13 * abs(threshold) else 0.0
+
+
+class ZeroOne(hs.Units):
+    """Binary units of 0 and 1, so that only active units add to a field (Hopfield 1982)."""
+
+    type = "zero-one"
+    threshold: float = Field(0.0, description="A unit is 1 at or above this field.")
+
+    def rule(self) -> hs.UnitRule:
+        threshold = self.threshold
+        return hs.UnitRule(zero_one, (threshold,), levels=(0, 1), potential=lambda x: threshold * x)
 
 
 def tanh(field: float, old: float, noise: float, gain: float) -> float:

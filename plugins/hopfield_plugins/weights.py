@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -14,7 +14,7 @@ import hopfield_sim as hs
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(Hebb, Matrix, Saved, RandomWeights)
+    register(Hebb, Sequence, Matrix, Saved, RandomWeights)
 
 
 class Hebb(hs.LearningRule):
@@ -34,6 +34,19 @@ class Hebb(hs.LearningRule):
         patterns = lesson.patterns
         scale = self.factor(patterns.size, len(patterns))
         return hs.FactorWeights(patterns.compact, scale=scale, diagonal=self.diagonal)
+
+
+class Sequence(hs.LearningRule):
+    """Each pattern calls up the next, and the last the first: wᵢⱼ = Σ ξᵢ^(μ+1) ξⱼ^μ / N."""
+
+    type = "sequence"
+    makes_fixed_points = False
+    suggests: ClassVar[Mapping[str, str]] = {"scheduler": "synchronous"}
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        patterns = lesson.patterns.compact
+        following = np.roll(patterns, -1, axis=0)
+        return hs.FactorWeights(following, patterns, scale=1 / lesson.patterns.size)
 
 
 class Matrix(hs.LearningRule):
@@ -76,7 +89,7 @@ class Saved(hs.LearningRule):
     def _weights(self) -> hs.Weights:
         saved = hs.read_network(self.path)
         if saved.weights is None:
-            raise hs.InputError(f"{self.path} holds no weights, only the rule {saved.rule}")
+            raise hs.InputError(f"{self.path} holds no weights; use its patterns with {saved.rule}")
         return saved.weights
 
 
@@ -90,11 +103,17 @@ class RandomWeights(hs.LearningRule):
     def own_size(self) -> int | None:
         return self.size
 
+    def check(self, outline: hs.Outline) -> None:
+        _require_room(outline.size)
+
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        size = self.size or lesson.patterns.size
-        hs.require_memory(24 * size**2, f"random weights for {size:,} units", power=2)
+        _require_room(size := self.size or lesson.patterns.size)
         values = lesson.rng.normal(0, size**-0.5, (size, size))
         if self.symmetric:
             values = (values + values.T) / 2**0.5
         np.fill_diagonal(values, 0)
         return hs.MatrixWeights(values)
+
+
+def _require_room(size: int) -> None:
+    hs.require_memory(24 * size**2, f"random weights for {size:,} units", power=2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,12 +17,14 @@ from textual.widgets import Static
 
 from hopfield_sim.components.base import Component
 from hopfield_sim.components.kinds import Damage, LearningRule, Scheduler, Units
+from hopfield_sim.components.learning import TrainingStep
 from hopfield_sim.errors import HopfieldError
 from hopfield_sim.experiment.saved import check_replay
 from hopfield_sim.experiment.summary import Row
 from hopfield_sim.report.words import one_line, printable
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.steering.console import Console
+from hopfield_sim.steering.curves import TrainingLog, training_curves
 from hopfield_sim.steering.frame import Frame
 from hopfield_sim.steering.keeping import companions, keep
 from hopfield_sim.steering.player import SPEEDS, Player
@@ -62,6 +64,7 @@ class RunScreen(Page):
         self.player = Player()
         self.player.speed = min(SPEEDS, key=lambda speed: abs(math.log(4 * speed / study.size)))
         self.frame: Frame | None = None
+        self._training, self._steps_drawn = TrainingLog(), 0
         self._files = FileWatch(study.inputs)
 
     def compose(self) -> ComposeResult:
@@ -77,7 +80,7 @@ class RunScreen(Page):
         yield ElasticFooter(EXTRAS)
 
     def on_mount(self) -> None:
-        self.player.open(lambda: Console(self.study, *self._place))
+        self.player.open(lambda: self._new_console(self.study))
         self._describe()
         self.set_interval(1 / _FRAMES_A_SECOND, self.catch_up)
         self.set_interval(0.4, self.reload_if_edited)
@@ -110,11 +113,20 @@ class RunScreen(Page):
         if (frame := player.frame) and frame is not self.frame and self.is_current:
             self.frame = frame
             self._show(frame)
+        steps = self._training.steps[:]
+        learning = steps and not (self.frame and self.frame.model.history[-1:] == steps[-1:])
+        if learning and not player.idle and len(steps) != self._steps_drawn:
+            self._steps_drawn = len(steps)
+            self.query_one(PlotView).show(_training_plots(steps))
         self.query_one(Status).show_run(self.frame, player)
+
+    def _new_console(self, study: Study) -> Console:
+        study.onlookers = [self._training]
+        return Console(study, *self._place)
 
     def reload_if_edited(self) -> None:
         if self._files.changed():
-            self.player.open(lambda: Console(self.study.reloaded(), *self._place))
+            self.player.open(lambda: self._new_console(self.study.reloaded()))
 
     def _describe(self) -> None:
         scenario = self.study.scenario
@@ -129,7 +141,11 @@ class RunScreen(Page):
         self.query_one(StateView).show(frame)
         self.query_one(PatternsView).display = bool(shelf)
         self.query_one(PatternsView).show(shelf or None)
-        self.query_one(PlotView).show([Plot(series, frame.marks) for series in [main, *others]])
+        plots = [Plot(series, frame.marks) for series in [main, *others]]
+        learned = _training_plots(
+            frame.model.history[:: 1 + len(frame.model.history) // 500]
+        )  # These come first until recall starts.
+        self.query_one(PlotView).show(plots + learned if frame.step else learned + plots)
         self.query_one(LogView).show(frame.log)
         self.query_one(Heading).show_run(self.study, frame)
 
@@ -241,3 +257,7 @@ class RunScreen(Page):
         start = start.to_data() if isinstance(start, Component) else start
         form = Form(title, kind, start, self.study.registry, self.study.document.folder)
         self.ask(form, lambda component: self.player.send(methodcaller(method, component)))
+
+
+def _training_plots(steps: Sequence[TrainingStep]) -> list[Plot]:
+    return [Plot({name: curve}, unit="iteration") for name, curve in training_curves(steps).items()]

@@ -17,7 +17,7 @@ from textual.strip import Strip
 from hopfield_sim.patterns import Patterns
 from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
 from hopfield_sim.report.words import number, one_line
-from hopfield_sim.tui.drawing import Cells, bar, braille, clipped, half_blocks
+from hopfield_sim.tui.drawing import Cells, bar, braille, clipped, dither, half_blocks
 from hopfield_sim.tui.widgets.canvas import BAD, BOLD, FAINT, GOOD, INK, LINE, MARK, Canvas
 
 _NARROWEST = 10
@@ -69,7 +69,8 @@ def _cards(shape: tuple[int, int], count: int, lines: int, height: int, width: i
 @lru_cache(maxsize=512)
 def _thumbnail(patterns: Patterns, position: int, factor: float, fine: bool) -> np.ndarray:
     grid, zoom = to_grid(patterns.compact[position], patterns.shape), max(1, round(1 / factor))
-    on = (shrink(grid, math.ceil(factor)) > 0).repeat(zoom, 0).repeat(zoom, 1)
+    shades = shrink(grid, math.ceil(factor)).repeat(zoom, 0).repeat(zoom, 1)
+    on = dither(shades) if patterns.grey else shades > 0
     return braille(on) if fine else half_blocks(on)
 
 

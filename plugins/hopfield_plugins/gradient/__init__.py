@@ -38,9 +38,12 @@ class Gradient(hs.LearningRule):
         0.1, description="The weight decay, or `evidence` to estimate it from the examples."
     )
     early_stopping: bool = Field(
-        False, description="Hold out 20% of the examples, and keep the iterate that suits them best."
+        False,
+        description="Hold out 20% of the examples, and keep the iterate that suits them best.",
     )
-    hidden: int | None = Field(None, ge=1, description="Train W = UUᵀ, with this many columns in U.")
+    hidden: int | None = Field(
+        None, ge=1, description="Train W = UUᵀ, with this many columns in U."
+    )
     start: Literal["zero", "hebb"] = Field("zero", description="The first weights.")
     max_iterations: int | None = Field(
         None, ge=0, description="By default 5,000, or 100,000 for nelder-mead."
@@ -91,7 +94,7 @@ class Gradient(hs.LearningRule):
         course.converged = False
         return x
 
-    def _start(self, fit: Fit, rng: np.random.Generator) -> np.ndarray:
+    def _start(self, fit: Fit, rng: np.random.Generator) -> Any:
         if not isinstance(fit, PairFit):  # U = 0 has no gradient.
             return rng.normal(0, 0.1 * fit.size**-0.5, fit.size * (self.hidden or 0))
         hebb = fit.examples.T @ fit.examples / fit.size

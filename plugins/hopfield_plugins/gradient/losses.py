@@ -82,7 +82,7 @@ class Fit(hs.Objective):
 
     def _by_pair(self, by_field: np.ndarray, decaying: np.ndarray) -> np.ndarray:
         half = self.examples.T @ by_field
-        return symmetric(half) + self.decay * decaying
+        return np.asarray(symmetric(half) + self.decay * decaying)
 
 
 def symmetric(half: np.ndarray) -> np.ndarray:
@@ -123,4 +123,5 @@ class HiddenFit(Fit):
 
     def hessian_times(self, x: np.ndarray, v: np.ndarray) -> np.ndarray:
         change = symmetric(v.reshape(self.size, -1) @ x.reshape(self.size, -1).T)
-        return self.pull_back(x, self.change_of_slopes(x, change)) + self.pull_back(v, self.at(x).slopes)
+        bending = self.pull_back(x, self.change_of_slopes(x, change))
+        return np.asarray(bending + self.pull_back(v, self.at(x).slopes))

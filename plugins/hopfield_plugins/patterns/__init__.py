@@ -36,7 +36,9 @@ class Inline(hs.PatternSource):
         min_length=1, description="A list of patterns, or a mapping from names to them."
     )
 
-    @field_validator("values", mode="before")
+    grey: bool = Field(False, description="Take the numbers as they are, not as on and off.")
+
+    @field_validator("values", mode="before", json_schema_input_type=list[Any] | dict[Any, Any])
     @classmethod
     def _number_the_unnamed(cls, values: Any) -> Any:
         if not isinstance(values, list | tuple | np.ndarray):
@@ -48,13 +50,15 @@ class Inline(hs.PatternSource):
         rows = []
         for name, picture in self.values.items():
             try:
-                rows.append(hs.Patterns(hs.as_array(picture, shape)[None]).compact[0])
+                rows.append(
+                    hs.Patterns(hs.as_array(picture, shape)[None], grey=self.grey).compact[0]
+                )
             except hs.InputError as error:
                 raise hs.InputError(str(error), "values", name) from None
             if rows[-1].size != np.prod(shape):
                 message = f"this has {rows[-1].size} units, and another pattern {np.prod(shape)}"
                 raise hs.InputError(message, "values", name)
-        return hs.Patterns(rows, list(self.values), shape)
+        return hs.Patterns(rows, list(self.values), shape, grey=self.grey)
 
 
 class RandomPatterns(hs.PatternSource):

@@ -1,0 +1,49 @@
+"""A long run gets a loop of its own, which must change nothing but the speed."""
+
+import numpy as np
+import pytest
+
+import hopfield_sim as hs
+from hopfield_sim.trial import setup
+
+PATTERNS = np.random.default_rng(0).choice([-1, 1], (6, 40))
+CUE = np.random.default_rng(1).choice([-1, 0, 1], 40)
+WARM = {"type": "metropolis", "temperature": {"from": 1, "to": 0.2, "over": 5}}
+
+
+@pytest.mark.parametrize(
+    ("rule", "options"),
+    [
+        ("hebb", {"damage": [{"type": "delete-weights", "fraction": 0.2, "at": 1.5}]}),
+        ("hebb", {"scheduler": "synchronous"}),
+        ("hebb", {"units": WARM, "scheduler": "poisson"}),
+        ("dense", {}),
+    ],
+    ids=str,
+)
+def test_the_inlined_loop_gives_the_same_events(rule, options, monkeypatch):
+    def events():
+        return list(
+            hs.learn(PATTERNS, rule).simulate(CUE, seed=0, max_sweeps=8, **options).events()
+        )
+
+    through_pointers = events()
+    monkeypatch.setattr(setup, "_BUSY", 0)
+    assert events() == through_pointers
+
+
+def faulty(field, old, noise):
+    raise ValueError("no such field")
+
+
+class Faulty(hs.Units):
+    type = "faulty"
+
+    def rule(self):
+        return hs.UnitRule(faulty)
+
+
+def test_an_inlined_rule_that_raises_is_still_named(monkeypatch):
+    monkeypatch.setattr(setup, "_BUSY", 0)
+    with pytest.raises(hs.PluginError, match=r"failed in faulty .* no such field"):
+        hs.learn(PATTERNS).recall(CUE, units=Faulty())

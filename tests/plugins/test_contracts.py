@@ -1,0 +1,100 @@
+"""Built-in components pass the check that third parties are offered; faulty ones fail it."""
+
+import numpy as np
+import pytest
+from pydantic import Field
+
+import hopfield_sim as hs
+from hopfield_sim.components.registry import load_registry
+from hopfield_sim.testing import check_component
+
+TINY = {"scenario": {"patterns": {"type": "random", "size": 4, "count": 2}}}
+SOME = {"fraction": 0.1, "at": 0.5, "every": 3}
+OPTIONS = {
+    "patterns builtin": {"name": "mackay-letters"},
+    "patterns inline": {"values": [[1, -1, 1, 1], [1, 1, -1, 1]]},
+    "patterns random": {"size": 30, "count": 2},
+    "patterns text": {"values": ["ab", "cd"]},
+    "weights matrix": {"values": np.ones((48, 48)).tolist()},
+    "units linear": {"scenario": {"weights": "softmax"}},
+    "units glauber": {"temperature": 0.5},
+    "units metropolis": {"temperature": {"from": 1, "to": 0.1, "over": 5}},
+    "scheduler scripted": {"order": [3, 1, 4], "then": "random"},
+    "scheduler continuous-time": {"scenario": {"units": "tanh", "stop": {"max_sweeps": 2}}},
+    "optimizer nelder-mead": TINY,
+    "damage weight-noise": {"sigma": 0.05, "at": 1},
+    **{f"damage {name}-units": SOME for name in ("kill", "stick", "flip")},
+    "damage delete-weights": SOME,
+}
+BUILT_IN = {f"{c.kind} {c.type}": c for c in load_registry().origins}
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_component_keeps_its_contract(name, tmp_path):
+    options = OPTIONS.get(name, {})
+    if name.endswith(" file"):
+        options = {"path": tmp_path / "net.npz"}
+        hs.learn(np.random.default_rng(0).random((3, 48)) < 0.5).save(options["path"])
+    assert check_component(BUILT_IN[name], **options) is None
+
+
+def contrary(field, old, noise):
+    return -1.0 if field >= 0 else 1.0
+
+
+class Uphill(hs.Units):
+    """Claims a Lyapunov function that it does not have."""
+
+    type = "uphill"
+
+    def rule(self):
+        return hs.UnitRule(contrary, potential=np.zeros_like)
+
+
+def unseeded(turn):
+    turn.units[0] = np.random.randint(turn.units.size)
+    return 1
+
+
+class Unseeded(hs.Scheduler):
+    """Takes its chance from elsewhere."""
+
+    type = "unseeded"
+
+    def schedule(self, size):
+        return hs.Schedule(unseeded)
+
+
+class BlockCounter(hs.Watcher):
+    blocks = 0
+
+    @hs.hookimpl
+    def on_updates(self):
+        self.blocks += 1
+
+    def report(self, sim):
+        return {"blocks": self.blocks}
+
+
+class Blocks(hs.Monitor):
+    """Depends on the block size."""
+
+    type = "blocks"
+
+    def watcher(self):
+        return BlockCounter()
+
+
+class Undescribed(Unseeded):
+    """Has an option that nobody can look up."""
+
+    rate: float = Field(1.0)
+
+
+@pytest.mark.parametrize(
+    ("component", "complaint"),
+    [(Uphill, "rose"), (Unseeded, "two runs"), (Blocks, "block size"), (Undescribed, "'rate'")],
+)
+def test_a_faulty_component_is_caught(component, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        check_component(component)
