@@ -103,9 +103,17 @@ def load_registry(plugins: Iterable[object] = ()) -> Registry:
     return _installed().extended(plugins)
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """Searching every attribute of a plugin for a mark would cost more than a recall."""
+        if name.startswith("__"):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 def hook_manager(plugins: Iterable[object]) -> pluggy.PluginManager:
     """A manager for plugins that `Registry.add` has checked, or that are our own."""
-    manager = pluggy.PluginManager("hopfield_sim")
+    manager = _Manager("hopfield_sim")
     for number, plugin in reversed(list(enumerate(plugins))):  # pluggy calls the newest first.
         manager.register(plugin, str(number))
     return manager

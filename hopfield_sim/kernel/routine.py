@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
+import math
 import struct
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -41,7 +42,7 @@ class Fixed:
 class Recipe(NamedTuple):
     """All that decides a routine's machine code."""
 
-    function: FunctionType
+    function: Any
     digest: str
     layout: tuple[Any, ...]
     options: Options
@@ -120,8 +121,7 @@ def workspace(value: Any) -> tuple[Any, np.ndarray]:
     """
     arrays = [array for array in arrays_in(value) if array.flags.writeable]
     sizes = [-(-array.nbytes // _ALIGNMENT) * _ALIGNMENT for array in arrays]
-    raw = np.zeros(sum(sizes) + _ALIGNMENT, np.uint8)
-    buffer = raw[-raw.ctypes.data % _ALIGNMENT :][: sum(sizes)]
+    buffer = aligned((sum(sizes),), np.uint8)
     offsets = iter(np.cumsum([0, *sizes]).tolist())
 
     def move(item: Any) -> Any:
@@ -132,6 +132,12 @@ def workspace(value: Any) -> tuple[Any, np.ndarray]:
         return copy
 
     return _map(move, value), buffer
+
+
+def aligned(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Zeros that start on a cache line, so that vector loads do not straddle two."""
+    raw = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + _ALIGNMENT, np.uint8)
+    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _ALIGNMENT)
 
 
 def constant(array: Any, dtype: Any = None) -> np.ndarray:

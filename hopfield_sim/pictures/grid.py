@@ -39,3 +39,14 @@ def shrink(grid: np.ndarray, factor: int) -> np.ndarray:
         edges = np.arange(0, length, factor)
         sums, counts = np.add.reduceat(sums, edges, axis), np.add.reduceat(counts, edges, axis)
     return np.asarray(sums / np.where(counts, counts, np.nan))
+
+
+def shade_rows(grid: np.ndarray) -> np.ndarray:
+    """Shades from 0 to 4 for characters that each cover two rows. NaN counts as off."""
+    padded = np.pad(np.nan_to_num(grid, nan=-1), ((0, len(grid) % 2), (0, 0)), constant_values=-1)
+    return np.asarray(np.rint((padded[::2] + padded[1::2]).clip(-2, 2) + 2), int)
+
+
+def is_shaded(state: np.ndarray) -> bool:
+    """Whether many units are neither on nor off."""
+    return bool(np.mean(np.abs(state) < 0.9) > 0.2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -64,7 +65,7 @@ def make_chart(grid: Grid, summary: list[Row]) -> Chart:
     numeric = all(map(_is_number, values))
     groups = defaultdict(list)
     for row in summary:
-        groups[", ".join(str(label(row["params"][path])) for path in others)].append(row)
+        groups[", ".join(brief(row["params"][path]) for path in others)].append(row)
     curves = []
     for name, rows in groups.items():
         places = [label(row["params"][across]) for row in rows]
@@ -75,7 +76,7 @@ def make_chart(grid: Grid, summary: list[Row]) -> Chart:
         ys, errors = (np.array([r.get(k) for r in rows], float) for k in (measure, f"{measure}_se"))
         curves.append(Curve(name, xs, ys, np.nan_to_num(errors), [row["params"] for row in rows]))
     heat = plot.style == "heat" or (plot.style is None and len(curves) > _MOST_CURVES)
-    names = None if numeric else [str(value) for value in values]
+    names = None if numeric else list(map(brief, values))
     log = (
         numeric
         and not heat
@@ -142,3 +143,9 @@ def _is_number(value: Any) -> bool:
 
 def _geometric(values: list[float]) -> bool:
     return bool(np.median(values) < 0.25 * max(values))
+
+
+def brief(value: Any) -> str:
+    """A varied value for a legend, where `{type: tanh, gain: 2}` reads `tanh, gain 2`."""
+    text = str(label(value))
+    return re.sub(r"[{}]|type: ", "", text).replace(": ", " ") if text.startswith("{") else text

@@ -14,7 +14,7 @@ from rich.text import Text
 from hopfield_sim.analysis.stability import Standing
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.summary import Row
-from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
+from hopfield_sim.pictures.grid import is_shaded, picture_shape, shade_rows, shrink, to_grid
 from hopfield_sim.report.advice import advice
 from hopfield_sim.report.charts import make_chart, theory_overlays
 from hopfield_sim.report.text_charts import draw_chart
@@ -36,6 +36,7 @@ _MOST_ROWS = 64  # pixels
 _MOST_PATTERNS = 12
 _MOST_POINTS = 40
 _SHADES = np.array(["· ", "░░", "▒▒", "▓▓", "██", "  "])
+_TINTS = np.array(list(" ░▒▓█"))
 _HALVES = np.array([" ", "▀", "▄", "█"])
 
 
@@ -112,6 +113,8 @@ def _draw(
     """Square pixels: two characters wide where there is room, else half a character high."""
     grid = shrink(to_grid(state, shape), factor)
     if 2 * grid.shape[1] > room or len(grid) > _MOST_ROWS / 2:
+        if is_shaded(state):
+            return Text("\n".join(map("".join, _TINTS[shade_rows(grid)])), no_wrap=True)
         on = np.pad(grid > 0, ((0, len(grid) % 2), (0, 0)))
         return Text("\n".join(map("".join, _HALVES[on[::2] + 2 * on[1::2]])), no_wrap=True)
     shades = np.nan_to_num(np.rint(2 * grid.clip(-1, 1) + 2), nan=-1).astype(int)

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hopfield_sim.report.charts import Chart, Curve
+from hopfield_sim.report.charts import Chart, Curve, brief
 from hopfield_sim.report.words import counted, plain
-from hopfield_sim.scenario.grid import label
 
 MEASURES = {"loss": "training loss", "held_out_loss": "held-out loss", "stable": "stable patterns"}
 
@@ -23,7 +22,7 @@ def history_chart(trainings: list[dict[str, Any]], measure: str, samples: int) -
     for training in trainings[:_MOST_CURVES]:
         values = np.array([step[measure] for step in training["history"]], float)
         ys = np.where(xs < len(values), values[np.minimum(xs, len(values) - 1)], np.nan)
-        name = ", ".join(str(label(value)) for value in training["params"].values())
+        name = ", ".join(brief(value) for value in training["params"].values())
         curves.append(Curve(name, xs.tolist(), ys, np.zeros(len(xs)), []))
     return Chart("iteration", MEASURES[measure], None, curves, None, log=True)
 

@@ -127,7 +127,9 @@ class FactorWeights(Weights):
         needed = 2 * np.dtype(kind).itemsize * self.size**2
         require_memory(needed, f"a weight matrix for {self.size:,} units", power=2)
         left = self.left.astype(kind)
-        values = left.T @ (left if self.symmetric else self.right.astype(kind))
+        # NumPy mirrors leftᵀ·left, which is slow, but only floats need that to be symmetric.
+        mirrored = self.symmetric and not self._whole
+        values = left.T @ (left if mirrored else self.right.astype(kind))
         if not self.diagonal:
             np.fill_diagonal(values, 0)
         hebbian = self._whole and self.symmetric and self.rank < self.size / 2 and self.left.all()

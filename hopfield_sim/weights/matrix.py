@@ -9,7 +9,7 @@ import numpy as np
 
 from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import Store
-from hopfield_sim.kernel.routine import constant
+from hopfield_sim.kernel.routine import aligned, constant
 from hopfield_sim.limits import require_memory
 from hopfield_sim.weights.base import Weights, blocks
 
@@ -94,10 +94,13 @@ class MatrixWeights(Weights):
 
 def _narrow(values: np.ndarray) -> np.ndarray:
     """`values` in the smallest integer type that holds them all, or else as float64."""
+    if not np.array_equal(values[0], np.rint(values[0])):
+        return values.astype(np.float64)
     largest = max(abs(float(values.min())), abs(float(values.max())))
     for kind in (np.int8, np.int16, np.int32):
         if largest <= np.iinfo(kind).max:
-            whole = values.astype(kind)
+            whole = aligned(values.shape, kind)
+            whole[:] = values
             if values.dtype.kind != "f" or np.array_equal(whole, values):
                 return whole
             break
@@ -106,7 +109,10 @@ def _narrow(values: np.ndarray) -> np.ndarray:
 
 def _sizes(rows: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore"):
-        return np.asarray(np.abs(rows).sum(axis=1, dtype=np.float64))
+        kind = (
+            np.int32 if rows.dtype == np.int8 else np.float64
+        )  # Integers add several times faster.
+        return np.asarray(np.abs(rows).sum(axis=1, dtype=kind), np.float64)
 
 
 def _is_symmetric(values: np.ndarray) -> bool:

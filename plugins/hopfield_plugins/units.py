@@ -74,18 +74,22 @@ class Tanh(hs.Units):
 
 
 def below_exp(chance: float, x: float) -> bool:
-    """Whether chance < exp(−x), for x ≥ 0. Two bounds on exp(−x) settle most cases without it."""
-    if chance * (1 + x * (1 + x * (1 / 2 + x / 6))) >= 1:
-        return False
-    return chance < 1 - x * (1 - x * (1 / 2 - x / 6)) or chance < math.exp(-x)
+    """Whether chance < exp(−x), for x ≥ 0. Two bounds on exp(−x) settle most cases without it.
+
+    They share one branch, because a branch on chance is one that the processor cannot predict.
+    """
+    above = chance * (1 + x * (1 + x * (1 / 2 + x * (1 / 6)))) >= 1
+    below = chance < 1 - x * (1 - x * (1 / 2 - x * (1 / 6)))
+    return below if above != below else chance < math.exp(-x)
 
 
 def glauber(field: float, old: float, noise: float, temperature: float) -> float:
     """The unit goes against its field with odds exp(−2|field|/T)."""
     favoured = 1.0 if field >= 0 else -1.0
-    if temperature > 0 and below_exp(noise / (1 - noise), 2 * abs(field) / temperature):
-        return -favoured
-    return favoured
+    if temperature == 0:
+        return favoured
+    against = below_exp(noise / (1 - noise), abs(field) * (2 / temperature))
+    return favoured * (1 - 2 * against)
 
 
 class Glauber(hs.Units):
@@ -101,10 +105,9 @@ class Glauber(hs.Units):
 def metropolis(field: float, old: float, noise: float, temperature: float) -> float:
     if old == 0:  # An unknown unit has no value to flip.
         return glauber(field, old, noise, temperature)
-    cost = 2 * old * field
-    if cost <= 0 or (temperature > 0 and below_exp(noise, cost / temperature)):
-        return -old
-    return old
+    cost = max(old * field, 0.0)  # ΔE/2
+    flip = below_exp(noise, cost * (2 / temperature)) if temperature else cost == 0
+    return old * (1 - 2 * flip)
 
 
 class Metropolis(hs.Units):

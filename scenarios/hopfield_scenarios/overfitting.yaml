@@ -14,7 +14,7 @@ vary:
     - {type: gradient, decay: 10}
     - {type: gradient, decay: 0.01, early_stopping: true}
     - {type: gradient, decay: evidence}
-    - {type: gradient, decay: 0.01, hidden: 4}
+    - {type: gradient, decay: 0.01, hidden: 4, optimizer: newton}
 plot: {y: training.held_out_loss}
 expect:
   - {where: {weights: {type: gradient, decay: 0.01}}, training.held_out_loss: {min: 1}}

@@ -15,9 +15,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from hopfield_sim.patterns import Patterns
-from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
+from hopfield_sim.pictures.grid import picture_shape, shade_rows, shrink, to_grid
 from hopfield_sim.report.words import number, one_line
-from hopfield_sim.tui.drawing import Cells, bar, braille, clipped, dither, half_blocks
+from hopfield_sim.tui.drawing import Cells, bar, braille, clipped, codes, half_blocks
 from hopfield_sim.tui.widgets.canvas import BAD, BOLD, FAINT, GOOD, INK, LINE, MARK, Canvas
 
 _NARROWEST = 10
@@ -70,7 +70,9 @@ def _cards(shape: tuple[int, int], count: int, lines: int, height: int, width: i
 def _thumbnail(patterns: Patterns, position: int, factor: float, fine: bool) -> np.ndarray:
     grid, zoom = to_grid(patterns.compact[position], patterns.shape), max(1, round(1 / factor))
     shades = shrink(grid, math.ceil(factor)).repeat(zoom, 0).repeat(zoom, 1)
-    on = dither(shades) if patterns.grey else shades > 0
+    if patterns.grey and not fine:
+        return np.asarray(codes(" ░▒▓█")[shade_rows(shades)])
+    on = shades > 0
     return braille(on) if fine else half_blocks(on)
 
 

@@ -13,7 +13,7 @@ from textual.geometry import Offset
 from textual.message import Message
 from textual.strip import Strip
 
-from hopfield_sim.pictures.grid import picture_shape, shrink, to_grid
+from hopfield_sim.pictures.grid import is_shaded, picture_shape, shade_rows, shrink, to_grid
 from hopfield_sim.steering.frame import Frame
 from hopfield_sim.tui.drawing import Cells, codes, dither, half_blocks, tiles
 from hopfield_sim.tui.widgets.canvas import BAD, CURSOR, FAINT, INK, MARK, Canvas
@@ -184,7 +184,8 @@ def _large_pixels(frame: Frame, scale: float) -> tuple[np.ndarray, np.ndarray]:
 
 def _small_pixels(frame: Frame, scale: float) -> tuple[np.ndarray, np.ndarray]:
     factor, shape = round(1 / scale), frame.model.shape
-    glyphs = half_blocks(dither(shrink(to_grid(frame.signed, shape), factor)))
+    grid = shrink(to_grid(frame.signed, shape), factor)
+    glyphs = _SHADES[shade_rows(grid)] if is_shaded(frame.signed) else half_blocks(dither(grid))
     wrong = tiles(shrink(to_grid(frame.wrong, shape), factor) > 0.5, 2, 1).any(axis=(2, 3))
     glyphs[wrong & (glyphs == ord(" "))] = ord("·")
     glyphs[wrong & (glyphs == ord("█"))] = ord("▓")
