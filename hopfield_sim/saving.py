@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import pydantic_core
-
 from hopfield_sim.errors import InputError
 
 _drafts: set[Path] = set()  # those that this process is writing now
@@ -56,6 +54,8 @@ def remove_drafts(folder: Path) -> None:
 
 def to_json(value: Any) -> str:
     """JSON of plain data and NumPy values. What is not finite is null."""
+    import pydantic_core
+
     options: Any = {"ensure_ascii": True, "inf_nan_mode": "null", "fallback": _plain}
     return pydantic_core.to_json(value, **options).decode()
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from hopfield_sim.cli.arguments import Json, Plugins, Scenario, Seed, Settings, complete_scenario
 from hopfield_sim.cli.terminal import (
     command,
     console,
@@ -24,16 +25,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-Scenario = Annotated[str, Argument(metavar="SCENARIO", help="A YAML file, or a bundled name.")]
-Settings = Annotated[
-    list[str] | None, Option("--set", metavar="KEY.PATH=VALUE", help="Replace one value.")
-]
-Seed = Annotated[int | None, Option(metavar="N", help="Replace the scenario's seed.")]
-Plugins = Annotated[
-    list[str] | None, Option("--plugin", metavar="FILE_OR_MODULE", help="Load a plugin.")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON instead of the report.")]
 
 
 @app.command()
@@ -173,7 +164,11 @@ def gallery(context: typer.Context) -> None:
 def tui(
     scenario: Annotated[
         str | None,
-        Argument(metavar="[SCENARIO]", help="Or a folder of results. Left out, the gallery opens."),
+        Argument(
+            metavar="[SCENARIO]",
+            help="Or a folder of results. Left out, the gallery opens.",
+            autocompletion=complete_scenario,
+        ),
     ] = None,
     settings: Settings = None,
     seed: Seed = None,
@@ -231,7 +226,9 @@ def list_(plugins: Plugins = None) -> None:
 
 @app.command()
 def new(
-    name: Annotated[str, Argument(metavar="NAME", help="A bundled scenario.")],
+    name: Annotated[
+        str, Argument(metavar="NAME", help="A bundled scenario.", autocompletion=complete_scenario)
+    ],
     path: Annotated[
         Path | None, Argument(metavar="[FILE]", help="Where to put it; by default NAME.yaml.")
     ] = None,

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
+import inspect
 import math
 import struct
 from collections.abc import Callable, Iterator, Mapping
@@ -201,7 +202,19 @@ def _digest(function: object) -> str:
 @lru_cache(maxsize=1024)
 def _machine_code(recipe: Recipe) -> int:
     if (name := recipe.name) not in _compiled:
+        _require_arity(recipe.function, len(recipe.layout) - 2)
         from hopfield_sim.kernel.compiler import compile_routine
 
         _compiled[name] = compile_routine(recipe)
     return int(_compiled[name].address)
+
+
+def _require_arity(function: FunctionType, count: int) -> None:
+    try:
+        inspect.signature(function).bind(*[None] * count)
+    except TypeError:
+        taken = function.__code__.co_argcount
+        raise PluginError(
+            f"{locate(function)} takes {taken} argument{'s' * (taken != 1)}, and is given {count}. "
+            "A unit rule gets (field, old, noise), a scheduler (turn), and then their parameters"
+        ) from None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -19,19 +18,11 @@ from hopfield_sim.kernel.core import Kernel, Subscribers
 from hopfield_sim.kernel.machine import Image
 from hopfield_sim.kernel.random import Purpose, generator
 from hopfield_sim.patterns import Patterns, as_numbers
+from hopfield_sim.trial.averaging import LateMean, reading_times
 from hopfield_sim.trial.dynamics import Model
 from hopfield_sim.trial.results import Endings, Starts, Trial, Trials
 from hopfield_sim.trial.setup import Hooks, Setup, Station
 from hopfield_sim.weights import Weights
-
-
-@dataclass(frozen=True)
-class _Mark:
-    """A reading of `state_sum`, and the one before it."""
-
-    step: int
-    total: np.ndarray
-    earlier: _Mark | None
 
 
 class Snapshot(NamedTuple):
@@ -41,7 +32,7 @@ class Snapshot(NamedTuple):
     observers: list[dict[str, Any]]
 
 
-_REMEMBERED = ("setup", "weights", "target", "_result", "_mark", "_inflicted", "_ended")
+_REMEMBERED = ("setup", "weights", "target", "_result", "_mean", "_inflicted", "_ended")
 
 
 def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
@@ -68,12 +59,13 @@ class Simulation(Kernel):
         self._inflicted = 0
         self.row = self.trial if start.row is None else start.row
         """The place of this trial among all those of its scenario."""
-        self._mark = _Mark(0, np.zeros(self.size), None)
+        self._mean = LateMean()
         self._machine.begin(start.cues[0], int(start.keys[0]))
         for position, damage in enumerate(self.setup.dynamics.damage):
             self.at(damage.at, partial(Simulation._damage, damage=damage, path=(position, 0)))
         if self.rule.stochastic:
-            self._mark_halves()
+            for time in reading_times(self._clock.limit * self.schedule.pace / self.size):
+                self.at(time, Simulation._take_reading, observes=True)
         with calling_plugin():
             self._call("on_trial_start")
             self._attend_agenda()
@@ -253,22 +245,8 @@ class Simulation(Kernel):
             damage.apply(self, generator(self._clock.key, Purpose.DAMAGE, *path))
         self._call("on_damage", damage=damage)
 
-    def _mark_halves(self) -> None:
-        """Take readings at half the limit and, in case the run ends early, at ¼, ⅛ and so on."""
-        time = self._clock.limit * self.schedule.pace / self.size / 2
-        self.at(time, Simulation._take_mark, observes=True)
-        while (time := time / 2) >= 0.5:
-            self.at(time, Simulation._take_mark, observes=True)
-
-    def _take_mark(self) -> None:
-        self._mark = _Mark(self.step, self.state_sum, replace(self._mark, earlier=None))
-
-    def _late_mean(self) -> np.ndarray:
-        mark = self._mark
-        if mark.earlier and mark.step > 0.7 * self.step:
-            mark = mark.earlier
-        steps = self.step - mark.step
-        return (self.state_sum - mark.total) / steps if steps else self.state.copy()
+    def _take_reading(self) -> None:
+        self._mean = self._mean.read(self)
 
     def _end(self) -> None:
         self._clock.energy = self.energy
@@ -276,7 +254,7 @@ class Simulation(Kernel):
         ending = Endings(
             states,
             rule.to_signed(states),
-            rule.to_signed(self._late_mean())[None] if rule.stochastic else None,
+            rule.to_signed(self._mean.value(self))[None] if rule.stochastic else None,
             self._machine.core.clock.copy(),
             np.array([self._machine.sweeps]),
             [{name: watcher.report(self) for name, watcher in self._station.watchers.items()}],
