@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 import hopfield_sim as hs
+from hopfield_plugins.squares import gaussian
 
 
 @hs.hookimpl
@@ -94,11 +95,9 @@ class WeightNoise(WeightDamage):
     symmetric: bool = Field(True, description="Give wᵢⱼ and wⱼᵢ the same noise.")
 
     def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
-        noise = rng.normal(0, self.sigma, (weights.size, weights.size))
-        if self.symmetric:
-            noise = (noise + noise.T) / 2**0.5
-        np.fill_diagonal(noise, 0)
-        return hs.MatrixWeights(weights.dense() + noise, bias=weights.bias)
+        values = gaussian(weights.size, self.sigma, rng, symmetric=self.symmetric)
+        values += weights.dense()
+        return hs.MatrixWeights(values, bias=weights.bias)
 
 
 class ClipWeights(WeightDamage):

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 import hopfield_sim as hs
+from hopfield_plugins.squares import add_transpose
 
 _log = logging.getLogger("hopfield_sim.rules")
 _BLOCK = 256  # patterns
@@ -69,8 +70,7 @@ class Storkey(hs.LearningRule):
                 field = growth**k * (earlier[k] + recent - diagonal * pattern)
                 parts[k] = (pattern / 2 - field) / (size * growth ** (k + 1))
                 diagonal += 2 * pattern * parts[k]
-            half = block.T @ parts
-            weights += half + half.T
+            weights += add_transpose(block.T @ parts)
             weights *= growth ** len(block)
             np.fill_diagonal(weights, 0)
         return hs.MatrixWeights(weights)
@@ -101,8 +101,7 @@ class Perceptron(hs.LearningRule):
             if not weak.any() or iteration == self.max_iterations:
                 break
             rows = weak.any(axis=1)
-            half = (patterns * weak)[rows].T @ patterns[rows]
-            counts += half + half.T
+            counts += add_transpose((patterns * weak)[rows].T @ patterns[rows])
             np.fill_diagonal(counts, 0)
         lesson.findings["converged"] = not weak.any()
         if weak.any():

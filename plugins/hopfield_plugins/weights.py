@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 import hopfield_sim as hs
+from hopfield_plugins.squares import gaussian
 
 
 @hs.hookimpl
@@ -108,11 +109,7 @@ class RandomWeights(hs.LearningRule):
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         _require_room(size := self.size or lesson.patterns.size)
-        values = lesson.rng.normal(0, size**-0.5, (size, size))
-        if self.symmetric:
-            values = (values + values.T) / 2**0.5
-        np.fill_diagonal(values, 0)
-        return hs.MatrixWeights(values)
+        return hs.MatrixWeights(gaussian(size, size**-0.5, lesson.rng, symmetric=self.symmetric))
 
 
 def _require_room(size: int) -> None:
