@@ -10,6 +10,8 @@ import numpy as np
 import hopfield_sim as hs
 
 _log = logging.getLogger("hopfield_sim.projection")
+_MANY = 256  # patterns; for fewer, importing SciPy takes longer than the SVD
+_WORST_CONDITION = 1e5  # of the overlaps, in the 1-norm; rounding grows with it
 
 
 @hs.hookimpl
@@ -29,8 +31,7 @@ class Projection(hs.LearningRule):
         patterns = lesson.patterns
         what = f"projecting on {len(patterns):,} patterns of {patterns.size:,} units"
         hs.require_memory(48 * patterns.compact.size, what, power=1)
-        vectors, sizes, _ = np.linalg.svd(patterns.compact.T.astype(float), full_matrices=False)
-        basis = vectors.T[sizes > sizes[0] * max(patterns.compact.shape) * np.finfo(float).eps]
+        basis = orthonormal_basis(patterns.compact.astype(float))
         if len(basis) == patterns.size:
             raise hs.InputError(
                 f"these {len(patterns)} patterns span all {patterns.size} dimensions, so every "
@@ -47,3 +48,17 @@ class Projection(hs.LearningRule):
                 loose.argmax(),
             )
         return hs.FactorWeights(basis)
+
+
+def orthonormal_basis(rows: np.ndarray) -> np.ndarray:
+    """Rows with the same span. Clearly independent ones need only a Cholesky factor, not an SVD."""
+    if _MANY < len(rows) < rows.shape[1]:
+        from scipy.linalg import blas, lapack
+
+        overlaps = rows @ rows.T
+        upper, singular = lapack.dpotrf(overlaps)
+        norm = np.linalg.norm(overlaps, 1)
+        if not singular and lapack.dpocon(upper, norm)[0] * _WORST_CONDITION > 1:
+            return np.asarray(blas.dtrsm(1.0, upper, rows.T, side=1).T)
+    vectors, sizes, _ = np.linalg.svd(rows.T, full_matrices=False)
+    return np.asarray(vectors.T[sizes > sizes[0] * max(rows.shape) * np.finfo(float).eps])

@@ -24,3 +24,14 @@ def test_a_pattern_that_cannot_be_held_is_named(caplog):
 def test_patterns_that_span_the_space_are_refused():
     with pytest.raises(hs.InputError, match="span all 2 dimensions"):
         hs.learn([[1, 1], [1, -1]], "projection")
+
+
+@pytest.mark.parametrize(("size", "repeated"), [(900, 0), (900, 5), (303, 0)])
+def test_many_patterns_give_the_pseudo_inverse_however_dependent(size, repeated):
+    patterns = np.random.default_rng(0).choice([-1, 1], (300, size))
+    patterns = np.vstack([patterns, -patterns[:repeated]])
+    expected = np.linalg.pinv(patterns, 1e-10) @ patterns
+    np.fill_diagonal(expected, 0)
+    net = hs.learn(patterns, "projection")
+    assert np.abs(net.weights - expected).max() < 1e-12
+    assert len(net.stable) == len(patterns)
