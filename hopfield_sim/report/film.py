@@ -14,6 +14,7 @@ from hopfield_sim.trial.simulation import Simulation
 
 _log = logging.getLogger("hopfield_sim.pictures")
 _SAMPLES = 240
+_MEASURED_TOGETHER = 2**22  # values
 _STRIP, _LONGEST_STRIP, _GIF = 8, 400, 60  # frames
 
 
@@ -35,6 +36,7 @@ class Film:
         if len(asked) > _LONGEST_STRIP:
             _log.warning("the film strip ends after %d frames; raise --frame-every", _LONGEST_STRIP)
             asked = asked[:_LONGEST_STRIP]
+        states: list[np.ndarray] = []
         for step in sorted({*np.linspace(0, updates, _SAMPLES + 1).astype(int).tolist(), *asked}):
             if step < sim.step or (step == sim.step and film.times):
                 continue
@@ -48,8 +50,20 @@ class Film:
             )
             film.times.append(sim.time)
             film.energies.append(sim.energy)
-            film.overlaps.append(sim.overlaps)
+            states.append(state.copy())
+            if len(states) * sim.size >= _MEASURED_TOGETHER:
+                film._measure(sim, states)
+        film._measure(sim, states)
         return film
+
+    def _measure(self, sim: Simulation, states: list[np.ndarray]) -> None:
+        """Turn waiting states into overlaps. One pass over the patterns serves them all."""
+        if states:
+            judge = sim.setup.judge
+            self.overlaps.extend(
+                judge.overlaps(np.array(states)) if judge else np.zeros((len(states), 0))
+            )
+        states.clear()
 
     def save_strip(self, path: Path) -> None:
         with replacing(path) as draft:
