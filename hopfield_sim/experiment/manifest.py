@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from hopfield_sim.components.base import to_data
 from hopfield_sim.errors import InputError
 from hopfield_sim.scenario.grid import Grid
+from hopfield_sim.scenario.study import BULKY
 from hopfield_sim.trial.dynamics import Default
 
 FORMAT = 1
@@ -49,11 +51,8 @@ _ORDER = ("title", "description", "source", "patterns", "weights", "units", "sch
 
 def describe(grid: Grid, *, states: bool) -> dict[str, Any]:
     settings = hashlib.sha256()
-    for point in grid.points:
-        data = {k: v for k, v in point.scenario.to_data().items() if k not in _NOT_RESULTS}
-        # A default of 1000 is read back from `scenario.yaml` as 1000.0.
-        plain = json.loads(json.dumps(_without_paths(data)), parse_int=float)
-        settings.update(json.dumps([point.params, plain]).encode())
+    for text in _settings(grid):
+        settings.update(text.encode())
     return {
         "format": FORMAT,
         "scenario": settings.hexdigest(),
@@ -66,6 +65,27 @@ def describe(grid: Grid, *, states: bool) -> dict[str, Any]:
 
 
 _NOT_RESULTS = {"title", "description", "source", "seed", "expect", "plot"}
+
+
+def _settings(grid: Grid) -> Iterator[str]:
+    """`[params, settings]` of each point as JSON. What points share is spelled only once."""
+    bulky: dict[str, Any] = {}
+    spelled: dict[str, str] = {}
+    for point in grid.points:
+        before, bulky = bulky, {k: v for k in BULKY if (v := getattr(point.scenario, k))}
+        spelled |= {k: _spell(v.to_data()) for k, v in bulky.items() if v is not before.get(k)}
+        data = point.scenario.model_copy(update=dict.fromkeys(bulky, "")).to_data()
+        fields = (
+            f'"{key}": {spelled[key] if key in bulky else _spell(value)}'
+            for key, value in data.items()
+            if key not in _NOT_RESULTS
+        )
+        yield f"[{json.dumps(point.params)}, {{{', '.join(fields)}}}]"
+
+
+def _spell(data: Any) -> str:
+    """A default of 1000 is read back from `scenario.yaml` as 1000.0, so all numbers are floats."""
+    return json.dumps(json.loads(json.dumps(_without_paths(data)), parse_int=float))
 
 
 def read(folder: Path) -> dict[str, Any] | None:

@@ -61,4 +61,5 @@ def _cells(values: list[Any]) -> list[Any]:
 
 def write_training(path: Path, results: Results) -> None:
     rows = [{**found["params"], **step} for found in results.training for step in found["history"]]
-    write_table(path, (map(cell, row) for row in [rows[0].keys(), *(row.values() for row in rows)]))
+    lines: list[Iterable[Any]] = [rows[0].keys(), *(row.values() for row in rows)]
+    write_table(path, (map(cell, line) for line in lines))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from hopfield_sim.errors import InputError, Key
 MAX_BYTES = 4 * 2**20
 MAX_EXPANDED = 3 * MAX_BYTES  # values and characters, with every alias written out
 MAX_DEPTH = 50
+_LONG = 2**14  # characters
 
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?")
@@ -100,7 +101,7 @@ def read_document(path: Path, name: str) -> Document:
 
 def parse_document(text: str, name: str) -> Document:
     try:
-        tree = yaml.compose(text, _Composer)
+        tree = _compose(text)
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         hint = _hint(cause, text, error.problem_mark)
@@ -122,16 +123,29 @@ def _hint(cause: str, text: str, mark: Any) -> str:
     return ""
 
 
-class _Composer(yaml.BaseLoader):
+def _compose(text: str) -> yaml.Node | None:
+    """libyaml is several times faster, but PyYAML's own parser says better what is wrong."""
+    if len(text) > _LONG and yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError, UnicodeError):
+            return _Composer(yaml.CBaseLoader(text)).get_single_node()
+    return _Composer(yaml.BaseLoader(text)).get_single_node()
+
+
+class _Composer(yaml.composer.Composer, yaml.resolver.BaseResolver):
     """Refuses deep nesting while it reads, and leaves scalars without an explicit tag untyped."""
 
-    depth = 0
+    def __init__(self, parser: Any) -> None:
+        yaml.composer.Composer.__init__(self)
+        yaml.resolver.BaseResolver.__init__(self)
+        self.check_event, self.get_event = parser.check_event, parser.get_event
+        self.peek_event = parser.peek_event
+        self.depth = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             problem = f"a scenario may be nested {MAX_DEPTH} deep"
-            mark = self.peek_event().start_mark  # type: ignore[no-untyped-call]
+            mark = self.peek_event().start_mark
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
         node = super().compose_node(parent, index)
         self.depth -= 1

@@ -17,7 +17,6 @@ from hopfield_sim.components.registry import Registry, load_registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.kernel.random import checked_seed
-from hopfield_sim.patterns import Patterns
 from hopfield_sim.scenario import bundled
 from hopfield_sim.scenario.document import Document, parse_document, read_document, split_key
 from hopfield_sim.scenario.expect import Claims, holds
@@ -49,13 +48,13 @@ class Grid:
             self.axes = validate(_Vary, {"vary": document.data.get("vary") or {}}, registry).vary
             if (count := math.prod(map(len, self.axes.values()))) > MAX_POINTS:
                 raise InputError(f"{count:,} combinations; the limit is {MAX_POINTS:,}", "vary")
-        read: dict[str, Patterns] = {}
+        point: Study | None = None
         self.points: list[Study] = []
         self.rows = 0
         for places in product(*(range(len(values)) for values in self.axes.values())):
             values = {path: self.axes[path][k] for path, k in zip(self.axes, places, strict=True)}
             try:
-                point = Study(self.document_at(values, places), registry, seed, read)
+                point = Study(self.document_at(values, places), registry, seed, point)
             except InputError as error:
                 raise InputError(f"{error}{_where(values)}") from None
             point.params, point.first_row = to_data(values), self.rows

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from hopfield_sim.components.learning import LearningRule
+import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hopfield_sim.components.base import to_data
 from hopfield_sim.components.kinds import Outline
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.kernel.random import trial_keys
@@ -23,6 +25,9 @@ from hopfield_sim.trial.training import load_patterns, network_size, train
 if TYPE_CHECKING:
     from hopfield_sim.scenario.grid import Grid
 
+BULKY = ("patterns", "weights")
+"""The keys that may hold a great deal of data. Points that agree on one share its value."""
+
 _PATTERN_SETS_KEPT = 8
 
 
@@ -34,21 +39,28 @@ class Study:
     first_row: int
     """The place of its first trial among those of the whole grid."""
     grid: Grid
+    scenario: Scenario
 
     def __init__(
-        self, document: Document, registry: Registry, seed: int, read: dict[str, Patterns]
+        self, document: Document, registry: Registry, seed: int, previous: Study | None = None
     ) -> None:
-        """`seed` stands in if the scenario has none. Studies may share what they have `read`."""
-        self.document, self.registry, self._read = document, registry, read
+        """`seed` stands in if the scenario has none.
+
+        What the `previous` point of a grid has checked or read is not checked or read again.
+        """
+        self.document, self.registry = document, registry
+        self._read: dict[str, Patterns] = previous._read if previous else {}
+        shared = previous.shared_with(document) if previous else {}
+        self._digests: dict[str, str] = {k: previous._digest(k) for k in shared if previous}
         self.onlookers: list[object] = []
         """Plugins that hear only of training, and so leave the trials at full speed."""
         self._first: Model | None = None
         with document.locating():
             self.scenario = scenario = validate(
-                Scenario, document.data, registry, document.folder, document.root
+                Scenario, document.data | shared, registry, document.folder, document.root
             )
             self.seed = seed if scenario.seed is None else scenario.seed
-            self._source = f"{self.seed} {scenario.patterns and scenario.patterns.to_data()}"
+            self._source = f"{self.seed} {self._digest('patterns')}"
             outline = self.outline()
             cues = CueMaker(scenario.cue, outline)
         self.size, self.shape, self.count = outline.size, outline.shape, len(outline.patterns or ())
@@ -58,7 +70,18 @@ class Study:
     @property
     def training(self) -> str:
         """The same for studies that have the same networks."""
-        return f"{self._source} {self.scenario.examples} {self.scenario.weights.to_data()}"
+        return f"{self._source} {self.scenario.examples} {self._digest('weights')}"
+
+    def shared_with(self, document: Document) -> dict[str, Any]:
+        """The checked value of each bulky key that a variant of this scenario leaves alone."""
+        mine, theirs = self.document.data, document.data
+        return {k: getattr(self.scenario, k) for k in BULKY if mine.get(k) is theirs.get(k)}
+
+    def _digest(self, key: str) -> str:
+        if key not in self._digests:
+            text = repr(to_data(getattr(self.scenario, key)))
+            self._digests[key] = hashlib.sha256(text.encode()).hexdigest()
+        return self._digests[key]
 
     @property
     def inputs(self) -> list[Path]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -43,5 +44,14 @@ def drawing(grid: np.ndarray) -> str:
 
 def to_line(value: Any) -> str:
     """One value, as it is typed after `--set KEY=`."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(to_line, value))}]"
+    return _word(value) if isinstance(value, str | bool | None) else _line(value)
+
+
+def _line(value: Any) -> str:
     text = yaml.dump([value], Dumper=_Dumper, default_flow_style=True, sort_keys=False, width=2**30)
     return text.strip()[1:-1]
+
+
+_word = lru_cache(maxsize=2**16)(_line)  # A table repeats a few names in every row.
