@@ -147,8 +147,8 @@ def test_a_terminal_is_shown_the_trials_done_and_the_time_left(monkeypatch, caps
     monkeypatch.setattr(progress, "_PATIENCE", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    with progress.progress_bar(10) as update:
-        update(3)
-        update(7)
+    with progress.progress_of(load_grid(SMALL | {"trials": 10})) as shown:
+        shown.trials_done(3)
+        shown.trials_done(7)
     printed = capsys.readouterr()
     assert (printed.out, "7/10" in printed.err, "left" in printed.err) == ("", True, True)
