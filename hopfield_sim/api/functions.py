@@ -9,7 +9,8 @@ from typing import Any
 
 from hopfield_sim.api.coding import Coding
 from hopfield_sim.api.network import Network, naming_keys
-from hopfield_sim.components.kinds import LearningRule, PatternSource
+from hopfield_sim.components.kinds import PatternSource
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.registry import Registry, load_registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError

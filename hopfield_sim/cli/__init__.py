@@ -8,6 +8,7 @@ from hopfield_sim.cli.terminal import INTERRUPTED, leave_at_once
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Importing Numba makes many objects, and hardly any garbage.
     try:
         app(prog_name="hopfield-sim")
     except SystemExit as leaving:

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from hopfield_sim.components.base import Component
-from hopfield_sim.components.learning import LearningRule as LearningRule
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.options import Name
 from hopfield_sim.kernel.contracts import Schedule, UnitRule
 from hopfield_sim.patterns import Patterns

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hopfield_sim.kernel.layout import BAD_PLAN, RUNNING, Clock, Core
+from hopfield_sim.kernel.layout import BAD_PLAN, CLOCK, RUNNING, Core
 from hopfield_sim.kernel.routine import invoke
 
 
@@ -21,7 +21,7 @@ class Rack(NamedTuple):
     @classmethod
     def blank(cls, size: int) -> Rack:
         rows = max(1, 2**16 // size)
-        keys, clocks = np.zeros(rows, np.uint64), np.zeros(rows, np.dtype(Clock))
+        keys, clocks = np.zeros(rows, np.uint64), np.zeros(rows, CLOCK)
         return cls(np.zeros((rows, size)), keys, clocks, np.zeros(2, np.int64))
 
 

@@ -59,7 +59,7 @@ def compile_routine(recipe: Recipe) -> Any:
 def _entry_for(recipe: Recipe) -> FunctionType:
     flags = _INNER | {
         "boundscheck": recipe.options.check_bounds,
-        "fastmath": {"reassoc", "nsz"} if recipe.options.reorder_sums else False,
+        "fastmath": {"reassoc"} if recipe.options.reorder_sums else False,
     }
     inlined = {alias: numba.njit(**_INNER)(_entry_for(inner)) for alias, inner in recipe.inlined}
     body = _jit(recipe.function, [], _Job(recipe.name, flags, inlined), {})

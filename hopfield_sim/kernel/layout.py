@@ -48,6 +48,9 @@ class Clock(ctypes.Structure):
     )
 
 
+CLOCK = np.dtype(Clock)
+
+
 class Core(NamedTuple):
     """The part of a run that outlives a change of weights, units or scheduler."""
 
@@ -63,7 +66,7 @@ class Core(NamedTuple):
     @classmethod
     def blank(cls, size: int) -> Core:
         kinds = (np.float64, np.bool_, np.bool_, np.int64, np.float64)
-        return cls(np.zeros(1, np.dtype(Clock)), *(np.zeros(size, kind) for kind in kinds))
+        return cls(np.zeros(1, CLOCK), *(np.zeros(size, kind) for kind in kinds))
 
 
 class Queue(NamedTuple):

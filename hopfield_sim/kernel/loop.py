@@ -135,7 +135,8 @@ def update(
             log.old[row], log.new[row], log.energy[row] = old, new, energy
         step += 1
         cursor += 1
-        core.visited[unit] = step
+        if not parts.stochastic:
+            core.visited[unit] = step
         if ticks >= until and not parts.together:
             break
     if parts.together and clock.halt == RUNNING:

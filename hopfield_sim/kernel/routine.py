@@ -195,7 +195,10 @@ def _digest(function: object) -> str:
     if not isinstance(function, FunctionType):
         raise PluginError(f"only a plain function can be compiled, not {function!r}")
     # A plugin's helpers and constants may have been redefined since, as happens in a notebook.
-    installed = (function.__module__ or "").partition(".")[0] == "hopfield_sim"
+    installed = (function.__module__ or "").partition(".")[0] in (
+        "hopfield_sim",
+        "hopfield_plugins",
+    )
     return _lasting_digest(function) if installed else source.digest(function)
 
 

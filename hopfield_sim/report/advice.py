@@ -6,7 +6,7 @@ import logging
 
 from hopfield_sim.analysis.diagnosis import cause_of_instability
 from hopfield_sim.analysis.stability import standings
-from hopfield_sim.components.kinds import LearningRule
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
 from hopfield_sim.scenario.study import Study

@@ -127,7 +127,15 @@ def _scenarios(grid: Grid, chart: Chart, curve: Curve) -> Iterator[tuple[float, 
     for x in sorted({*curve.xs, *(between.round().astype(int) if whole else between).tolist()}):
         document = grid.document_at(curve.params[0] | {chart.x_label: x})
         try:
-            yield x, validate(Scenario, document.data, grid.registry, document.folder)
+            yield (
+                x,
+                validate(
+                    Scenario,
+                    document.data | grid.first.shared_with(document),
+                    grid.registry,
+                    document.folder,
+                ),
+            )
         except InputError:  # The key takes only some numbers.
             continue
 

@@ -24,6 +24,7 @@ from hopfield_sim.scenario.ranges import MAX_POINTS, Values
 from hopfield_sim.scenario.schema import Scenario
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.scenario.writing import to_line
+from hopfield_sim.trial.dynamics import Default
 
 Source = str | Path | Mapping[str, Any] | Document
 
@@ -169,7 +170,10 @@ def _document(source: Source) -> Document:
         raise InputError(f"a scenario is a path, a name or a mapping, not {type(source).__name__}")
     if not isinstance(document.data, dict):
         raise InputError(f"{document.name}: a scenario is a mapping, with keys such as `patterns:`")
-    names = {key: Scenario.model_fields[key].default for key in ("weights", "units", "scheduler")}
+    names = {
+        key: Default(Scenario.model_fields[key].default)
+        for key in ("weights", "units", "scheduler")
+    }
     return replace(document, data=names | document.data)
 
 

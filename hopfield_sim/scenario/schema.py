@@ -7,7 +7,8 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from hopfield_sim.components.base import Settings
-from hopfield_sim.components.kinds import LearningRule, PatternSource
+from hopfield_sim.components.kinds import PatternSource
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.options import Name
 from hopfield_sim.kernel.random import MAX_SEED
 from hopfield_sim.scenario.cue import Cue

@@ -129,7 +129,13 @@ class Study:
         """One of the scenario's networks, trained now unless its `model` is given."""
         model = model or self.train(network)
         with self.document.locating():
-            setup = Setup(model, self.scenario, self.registry, clamp=self.scenario.cue.clamp)
+            setup = Setup(
+                model,
+                self.scenario,
+                self.registry,
+                clamp=self.scenario.cue.clamp,
+                trials=self.grid.rows,
+            )
             return Instance(setup, self, network)
 
 

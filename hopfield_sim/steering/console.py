@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from hopfield_sim.analysis.stability import standings
-from hopfield_sim.components.kinds import Damage, LearningRule
+from hopfield_sim.components.kinds import Damage
+from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import UnitRule

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, field_validator
 
 from hopfield_sim.components.base import Component, Settings
-from hopfield_sim.components.kinds import Damage, LearningRule, Monitor, Outline, Scheduler, Units
-from hopfield_sim.components.learning import TrainingStep
+from hopfield_sim.components.kinds import Damage, Monitor, Outline, Scheduler, Units
+from hopfield_sim.components.learning import LearningRule, TrainingStep
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, Key, calling_plugin
@@ -52,7 +52,7 @@ class Default(str):
 
 def named(default: str, description: str) -> Any:
     """A field that holds a component, and by default the one of that name."""
-    return Field(Default(default), validate_default=True, description=description)
+    return Field(default, validate_default=True, description=description)
 
 
 def _one_is_a_list(value: Any) -> Any:

@@ -59,6 +59,7 @@ class Trials(Sequence["Trial"]):
 
     def __init__(self, setup: Setup, starts: Starts, endings: Endings) -> None:
         self.setup, self.starts, self.endings = setup, starts, endings
+        self._count = len(starts.keys)
 
     @cached_property
     def states(self) -> np.ndarray:
@@ -120,7 +121,11 @@ class Trials(Sequence["Trial"]):
         return [patterns.names[k] if patterns and k >= 0 else None for k in positions.tolist()]
 
     def __len__(self) -> int:
-        return len(self.starts.keys)
+        return self._count
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The results alone are sent to another process, without the network that gave them."""
+        return {"_count": self._count, "states": self.states, "columns": self.columns}
 
     @overload
     def __getitem__(self, index: int) -> Trial: ...
@@ -176,8 +181,10 @@ class Trial:
         fields = {name: column[self.row] for name, column in self.trials.columns.items()}
         return fields | {"state": self.state.tolist()}
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         """Cue, result and target, for notebooks."""
+        if not hasattr(self.trials, "setup"):  # It was unpickled.
+            return None
         from hopfield_sim.pictures.bitmaps import Panel, sheet, to_png
 
         setup, starts = self.trials.setup, self.trials.starts

@@ -23,8 +23,16 @@ Hooks = dict[str, Callable[..., Any]]
 
 class Setup:
     def __init__(
-        self, model: Model, dynamics: Dynamics, registry: Registry, *, clamp: bool = False
+        self,
+        model: Model,
+        dynamics: Dynamics,
+        registry: Registry,
+        *,
+        clamp: bool = False,
+        trials: int = 1,
     ) -> None:
+        """`trials` is how many such trials there will be, on this network or on others."""
+        self._trials = trials
         self.model, self.dynamics, self.registry = model, dynamics, registry
         self.outline = dynamics.outline(model.weights.size, model.patterns, model.rule)
         stop = dynamics.stop
@@ -48,7 +56,7 @@ class Setup:
 
     def is_busy(self, sweeps: float) -> bool:
         """Whether that much work repays a loop compiled for these very components."""
-        return sweeps * self.model.weights.size >= _BUSY
+        return max(sweeps, self._trials) * self.model.weights.size >= _BUSY
 
 
 class Station:

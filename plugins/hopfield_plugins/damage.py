@@ -91,12 +91,15 @@ class WeightNoise(WeightDamage):
     """Adds Gaussian noise to every weight off the diagonal, deleted ones included."""
 
     type = "weight-noise"
-    sigma: float = Field(ge=0, description="The standard deviation of the noise.")
+    sigma: float | None = Field(
+        None, ge=0, description="The standard deviation; by default that of the weights."
+    )
     symmetric: bool = Field(True, description="Give wᵢⱼ and wⱼᵢ the same noise.")
 
     def harm(self, weights: hs.MatrixWeights, rng: np.random.Generator) -> hs.MatrixWeights:
-        values = gaussian(weights.size, self.sigma, rng, symmetric=self.symmetric)
-        values += weights.dense()
+        values = weights.dense()
+        sigma = float(values.std()) if self.sigma is None else self.sigma
+        values += gaussian(weights.size, sigma, rng, symmetric=self.symmetric)
         return hs.MatrixWeights(values, bias=weights.bias)
 
 

@@ -16,8 +16,8 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from hopfield_sim.components.base import Component
-from hopfield_sim.components.kinds import Damage, LearningRule, Scheduler, Units
-from hopfield_sim.components.learning import TrainingStep
+from hopfield_sim.components.kinds import Damage, Scheduler, Units
+from hopfield_sim.components.learning import LearningRule, TrainingStep
 from hopfield_sim.errors import HopfieldError
 from hopfield_sim.experiment.saved import check_replay
 from hopfield_sim.experiment.summary import Row

@@ -47,9 +47,18 @@ class Course:
                 self._iteration,
                 advice if wobbling else "raise max_iterations or the decay, or try l-bfgs",
             )
+        if self._held_out is not None and self._kept.iteration == 0:
+            _log.warning(
+                "no step helped the held-out share, so nothing was learned: early stopping needs "
+                "several `examples` of each pattern"
+            )
         kept = self._kept._asdict()
         best = {"best_iteration": kept["iteration"]} if self._held_out is not None else {}
-        return {k: v for k, v in kept.items() if k != "iteration"} | best | {"converged": self.converged}
+        return (
+            {k: v for k, v in kept.items() if k != "iteration"}
+            | best
+            | {"converged": self.converged}
+        )
 
     def _visit(self, x: np.ndarray) -> None:
         fit = self._fit
@@ -66,7 +75,11 @@ class Course:
         self._rises, self._last_loss = self._rises + (loss > self._last_loss), loss
         weights = None if self._unseen is None else fit.matrix(x)
         fields = fit.at(x).fields if weights is None else self._clean @ weights
-        unseen = None if weights is None or self._unseen is None else fit.mean_loss(weights, self._unseen)
+        unseen = (
+            None
+            if weights is None or self._unseen is None
+            else fit.mean_loss(weights, self._unseen)
+        )
         step = hs.TrainingStep(self._iteration, loss, count_stable(self._clean, fields), unseen)
         self._lesson.report(step)
         score = -math.inf
