@@ -199,3 +199,21 @@ def test_each_iteration_is_an_event():
     assert [step.iteration for step in steps] == list(range(len(steps)))
     assert [step._asdict() for step in steps] == document["training"][0]["history"]
     assert (steps[0].stable, steps[-1].stable) == (0, 6)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("patterns", [[[1, -1]], [[1, 1, 1, 1]] * 2], ids=str)
+def test_conjugate_gradient_converges_where_all_gradients_are_parallel(patterns, loss):
+    found, newton = (
+        hs.learn(patterns, {"type": "gradient", "loss": loss, "optimizer": name}).training
+        for name in ("conjugate-gradient", "newton")
+    )
+    assert found["converged"]
+    assert found["loss"] == pytest.approx(newton["loss"])
+
+
+@pytest.mark.parametrize(("optimizer", "ignored"), [("l-bfgs", True), ("descent", False)])
+def test_a_rate_that_the_optimizer_cannot_use_is_pointed_out(optimizer, ignored, caplog):
+    with caplog.at_level(logging.WARNING):
+        trained(optimizer=optimizer, rate=0.4)
+    assert ("has no `rate`" in caplog.text) == ignored

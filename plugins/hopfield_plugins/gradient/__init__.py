@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
@@ -14,6 +15,7 @@ from hopfield_plugins.gradient import evidence, optimizers
 from hopfield_plugins.gradient.course import Course
 from hopfield_plugins.gradient.losses import LOSSES, Fit, HiddenFit, PairFit
 
+_log = logging.getLogger("hopfield_sim.gradient")
 _HELD_OUT = 0.2
 _ROUNDS = 100  # of re-estimating the decay
 
@@ -72,6 +74,10 @@ class Gradient(hs.LearningRule):
         decay = 1.0 if self.decay == "evidence" else self.decay
         fit = (HiddenFit if self.hidden else PairFit)(examples, LOSSES[self.loss], decay)
         optimizer = self._optimizer()
+        for name in "rate", "line_search":
+            given = getattr(self, name) != Gradient.model_fields[name].default
+            if given and name not in type(optimizer).model_fields:
+                _log.warning("the optimizer %s has no `%s`, so it is ignored", optimizer.type, name)
         limit = optimizer.patience if self.max_iterations is None else self.max_iterations
         course = Course(fit, lesson, held_out, limit)
         x = course.run(optimizer, self._start(fit, lesson.rng))

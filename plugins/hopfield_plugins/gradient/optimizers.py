@@ -132,6 +132,17 @@ class ConjugateGradient(FromSciPy):
     type, method = "conjugate-gradient", "CG"
     settings: ClassVar[dict[str, Any]] = {"gtol": 0}
 
+    def minimise(self, objective: hs.Objective, start: np.ndarray, visit: Visit) -> None:
+        """SciPy gives up where all gradients lie on one line, which a line search then solves."""
+        last = [start]
+
+        def follow(x: np.ndarray) -> None:
+            last[0] = x.copy()
+            visit(x)
+
+        super().minimise(objective, start, follow)
+        LineSearch(line_search="brent").minimise(objective, last[0], visit)
+
 
 class LBFGS(FromSciPy):
     """Estimates the curvature from the last ten steps."""
