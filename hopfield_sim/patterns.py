@@ -76,6 +76,29 @@ class Patterns:
         """The distance from the lowest value to the highest."""
         return float(np.ptp(self.compact)) or 1.0
 
+    @cached_property
+    def levels(self) -> tuple[float, float]:
+        """The values for fully off and fully on. A grey table may have a scale of its own."""
+        if not self.grey:
+            return -1, 1
+        low, high = float(self.compact.min()), float(self.compact.max())
+        if low < -1 or high > 1:
+            return low, low + self.span
+        return (-1 if low < 0 else 0), 1
+
+    def to_signed(self, states: np.ndarray) -> np.ndarray:
+        """States on the scale of these patterns, with off as −1 and on as +1."""
+        off, on = self.levels
+        return states if (off, on) == (-1, 1) else 2 * (states - off) / self._reach - 1
+
+    def from_signed(self, states: np.ndarray) -> np.ndarray:
+        off, on = self.levels
+        return states if (off, on) == (-1, 1) else off + (states + 1) / 2 * self._reach
+
+    def opposite(self, states: np.ndarray) -> np.ndarray:
+        """On for off, and light for dark."""
+        return sum(self.levels) - states if self.grey else -states
+
     def index(self, name: str) -> int:
         if name not in self._positions:
             raise InputError(f"no pattern is named '{name}'. {suggest(name, self.names)}")
@@ -109,9 +132,18 @@ class Patterns:
     def __repr__(self) -> str:
         return f"<{len(self)} patterns of shape {self.shape}>"
 
+    @property
+    def _reach(self) -> float:
+        return (self.levels[1] - self.levels[0]) or 1.0
+
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.names)}
+
+
+def for_drawing(states: np.ndarray, patterns: Patterns | None) -> np.ndarray:
+    """States from −1 to +1, whatever the scale of the patterns."""
+    return patterns.to_signed(states) if patterns else states
 
 
 def as_numbers(values: Any, what: str) -> np.ndarray:

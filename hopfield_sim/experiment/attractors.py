@@ -20,6 +20,8 @@ from hopfield_sim.trial.runner import Runner
 from hopfield_sim.trial.setup import Setup, Station
 from hopfield_sim.weights.base import blocks
 
+_SAME = 1e-3  # of the range of grey patterns
+
 
 def find_attractors(study: Study, samples: int | None = None) -> dict[str, Any]:
     """The document that `attractors --json` prints, lowest energy first."""
@@ -30,12 +32,26 @@ def find_attractors(study: Study, samples: int | None = None) -> dict[str, Any]:
     rule, patterns = setup.outline.rule, setup.model.patterns
     exhaustive = size <= EXHAUSTIVE_UNITS and not setup.continuous
     states: dict[bytes, np.ndarray] = {}
+    shades: dict[bytes, np.ndarray] = {}
     basins: Counter[bytes] = Counter()
+
+    def name_of(state: np.ndarray) -> bytes:
+        if not (patterns and patterns.grey):
+            return _name(state, setup.continuous)
+        if state.tobytes() in shades:
+            return state.tobytes()
+        # Shades that differ may share every sign, so they are told apart by distance.
+        near = (
+            k for k, old in shades.items() if np.abs(old - state).max() <= _SAME * patterns.span
+        )
+        name = next(near, state.tobytes())
+        shades.setdefault(name, state)
+        return name
 
     def settle(starts: Starts) -> list[bytes]:
         endings = runner.run(starts).endings
         rested = endings.states[endings.clocks["halt"] == FIXED_POINT]
-        names = [_name(state, setup.continuous) for state in rested]
+        names = [name_of(state) for state in rested]
         states.update(zip(names, rested, strict=True))
         return names
 
@@ -50,13 +66,14 @@ def find_attractors(study: Study, samples: int | None = None) -> dict[str, Any]:
         found = all_fixed_points(Station(setup, np.inf).machine).astype(setup.state_type)
         states.update((_name(state, False), state) for state in found)
     elif patterns:  # A memory with a small basin should be listed too.
-        for signs in patterns.compact, -patterns.compact:
+        for signs in patterns.compact, patterns.opposite(patterns.compact):
             settle(from_each(rule.from_signed(signs)))
     rows = _describe(setup, np.array(list(states.values())).reshape(-1, size))
     for row, name in zip(rows, states, strict=True):
         row["basin"] = basins[name] / samples
     rows.sort(key=lambda row: (round(row["energy"], 9), -row["basin"], row["state"]))
-    return {"exhaustive": exhaustive, "seed": study.seed, "starts": samples, "attractors": rows}
+    found_by = {"exhaustive": exhaustive, "seed": study.seed, "starts": samples}
+    return found_by | ({"grey": True} if patterns and patterns.grey else {}) | {"attractors": rows}
 
 
 def _still_network(study: Study) -> Runner:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hopfield_sim.patterns import for_drawing
 from hopfield_sim.pictures.bitmaps import Panel, sheet
 from hopfield_sim.saving import replacing
 from hopfield_sim.trial.simulation import Simulation
@@ -44,7 +45,9 @@ class Film:
             caption = f"update {sim.step:,}\nE = {sim.energy:.2f}"
             state = sim.rule.to_signed(sim.state)
             caption += f"\n{codec.decode(state)}" if codec else ""
-            film.panels.append(Panel.of(state, sim.setup.model.shape, caption))
+            film.panels.append(
+                Panel.of(for_drawing(state, sim.patterns), sim.setup.model.shape, caption)
+            )
             film.regular += film.panels[-1:] * (
                 len(film.regular) < len(asked) and sim.step >= asked[len(film.regular)]
             )

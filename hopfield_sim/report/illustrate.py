@@ -11,6 +11,7 @@ from hopfield_sim.analysis.inspection import pattern_overlaps
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.tables import cell, write_table, write_training
 from hopfield_sim.limits import one_blas_thread
+from hopfield_sim.patterns import for_drawing
 from hopfield_sim.report.charts import make_chart, theory_overlays
 from hopfield_sim.report.training import history_chart, measured
 from hopfield_sim.trial.runner import Runner
@@ -41,8 +42,8 @@ def illustrate(
             figures.save(figure, folder / name)
         return
     first = results.first
-    for name in "state.png", "state.csv":
-        write_state(folder / name, first.signed, study.shape)
+    write_state(folder / "state.png", for_drawing(first.signed, study.patterns(0)), study.shape)
+    write_state(folder / "state.csv", first.signed, study.shape)
     with one_blas_thread():
         instance = study.build()
         model, limits = instance.setup.model, instance.setup.limits

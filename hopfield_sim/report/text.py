@@ -95,6 +95,9 @@ def _side_by_side(results: Results, width: int) -> Table:
             text = Text(printable(patterns.codec.decode(state)))
             lines.add_row(Text(title, "bold"), text, f"energy {number(energy)}")
         return lines
+    if patterns and reference is not None:
+        panels = [(title, patterns.to_signed(state), energy) for title, state, energy in panels]
+        reference = patterns.to_signed(reference)
     room = max(4, (width - _GAP * (len(panels) - 1)) // len(panels))
     rows, columns = picture_shape(shape)
     factor = max(-(-columns // room), -(-rows // _MOST_ROWS))

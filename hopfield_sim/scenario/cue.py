@@ -90,12 +90,15 @@ class CueMaker:
 
     def make(self, keys: np.ndarray, trials: range) -> Starts:
         numbers = np.arange(trials.start, trials.stop)
+        patterns = self._outline.patterns
         if self._bases is None:
             cues = np.where(self._lots(keys, Purpose.CUE) >> 63, np.int8(1), np.int8(-1))
+            cues = patterns.from_signed(cues) if patterns else cues
         else:
             cues = self._bases[numbers % len(self._bases)]
         if self._flips:
-            cues = np.where(self._chosen(keys, Purpose.FLIPS, self._flips), -cues, cues)
+            flipped = patterns.opposite(cues) if patterns else -cues
+            cues = np.where(self._chosen(keys, Purpose.FLIPS, self._flips), flipped, cues)
         if self._cue.hide:
             count = round((self._cue.hide.fraction or 0) * self._outline.size)
             cues = np.where(self._hidden | self._chosen(keys, Purpose.HIDING, count), np.nan, cues)
@@ -123,7 +126,8 @@ class CueMaker:
         if cue.pattern is not None:
             return np.asarray(self._patterns.compact[self._patterns.index(cue.pattern)])
         if cue.mixture:
-            return np.where(sum(map(self._signed_pattern, cue.mixture)) >= 0, 1, -1)
+            signs = np.where(sum(map(self._signed_pattern, cue.mixture)) >= 0, 1, -1)
+            return self._patterns.from_signed(signs)
         if cue.text is not None:
             if self._patterns.codec is None:
                 raise InputError("a cue of text needs patterns of text")
@@ -143,6 +147,5 @@ class CueMaker:
     def _signed_pattern(self, name: str) -> np.ndarray:
         patterns = self._patterns
         negated = name.startswith("-") and name not in patterns.names
-        return np.asarray(
-            patterns.compact[patterns.index(name[negated:])] * np.int64(1 - 2 * negated)
-        )
+        signed = patterns.to_signed(patterns.compact[patterns.index(name[negated:])])
+        return np.asarray(signed * np.int64(1 - 2 * negated))

@@ -18,7 +18,7 @@ from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import UnitRule
 from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.limits import one_blas_thread
-from hopfield_sim.patterns import Patterns
+from hopfield_sim.patterns import Patterns, for_drawing
 from hopfield_sim.scenario.cue import CueMaker
 from hopfield_sim.scenario.study import Study
 from hopfield_sim.steering.frame import Frame
@@ -49,6 +49,8 @@ class Console:
         overlaps, reference = sim.overlaps, None
         if sim.patterns:
             nearest = int(np.abs(overlaps).argmax())
+            if sim.patterns.grey and (judge := sim.setup.judge):  # Cosines ignore brightness.
+                nearest = int(judge.measure(sim.state[None], np.array([-1])).nearest[0])
             reference = nearest if sim.target is None else sim.patterns.index(sim.target)
         silent = sim.unknown | (sim.frozen & (sim.state == 0) & (0 not in sim.rule.levels))
         return Frame(
@@ -56,7 +58,7 @@ class Console:
             sim.setup.dynamics,
             sim.weights,
             sim.state.copy(),
-            np.where(silent, 0, sim.rule.to_signed(sim.state)),
+            np.where(silent, 0, self._signed()),
             sim.frozen.copy(),
             reference,
             overlaps,
@@ -121,8 +123,9 @@ class Console:
         with self._changing("painted"):
             state = np.where(self.sim.unknown, np.nan, self.sim.state)
             if on is None:
-                on = bool(self.sim.rule.to_signed(self.sim.state)[units[0]] <= 0)
-            state[units] = self.sim.rule.levels[on]
+                on = bool(self._signed()[units[0]] <= 0)
+            patterns = self.sim.patterns
+            state[units] = (patterns if patterns and patterns.grey else self.sim.rule).levels[on]
             self.sim.set_state(state)
 
     def damage(self, spec: Any) -> None:
@@ -169,6 +172,9 @@ class Console:
             raise InputError("a network needs one memory at least")
         kept = old.select([other for other in old.names if other != name])
         self._retrain(self._learning_rule(), kept, f"forgot {name}")
+
+    def _signed(self) -> np.ndarray:
+        return for_drawing(self.sim.rule.to_signed(self.sim.state), self.sim.patterns)
 
     def _learning_rule(self) -> LearningRule:
         rule = self.sim.setup.model.rule

@@ -46,5 +46,5 @@ class Frame:
             return np.zeros(self.signed.size, bool)
         patterns = self.model.patterns
         if patterns.grey:
-            return wrong_shades(self.signed, patterns.compact[self.reference], patterns)
+            return wrong_shades(self.state, patterns.compact[self.reference], patterns)
         return np.asarray(self.signed * patterns.compact[self.reference] < 0)

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, overload
 import numpy as np
 
 from hopfield_sim.kernel.layout import CYCLE, REASONS
+from hopfield_sim.patterns import for_drawing
 from hopfield_sim.trial.setup import Setup
 from hopfield_sim.weights.base import blocks
 
@@ -195,7 +196,8 @@ class Trial:
         ]
         if patterns and (name := self.target or self.nearest):
             shown.append((patterns.compact[patterns.index(name)], f"pattern {name}"))
-        return to_png(sheet([Panel.of(state, setup.model.shape, text) for state, text in shown]))
+        shape = setup.model.shape
+        return to_png(sheet([Panel.of(for_drawing(s, patterns), shape, text) for s, text in shown]))
 
     def __repr__(self) -> str:
         return f"<Trial: {self.outcome}, nearest {self.nearest}, energy {self.energy:.2f}>"

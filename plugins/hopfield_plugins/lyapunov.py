@@ -125,7 +125,10 @@ class LyapunovWatcher(hs.Watcher):
         self.outside, self.total = int(outside[-1]), float(totals[-1])
         at_ends = ends if sim.schedule.together else slice(None)
         values = batch.energy[ends] + np.where(outside, math.inf, totals)[at_ends]
-        return values, float(np.abs(batch.energy[ends]).max() + np.abs(totals).max())
+        size = float(np.abs(batch.energy[ends]).max() + np.abs(totals).max())
+        if sim.weights.confining:  # Its energy is what is left of terms as large as ‖s‖².
+            size += float(sim.state @ sim.state)
+        return values, size
 
     def two_step(self, batch: hs.Batch, sim: hs.Simulation) -> tuple[np.ndarray, float]:
         """−s(t+1)ᵀ W s(t) − bᵀ(s(t+1) + s(t)), where the field is W s(t) + b."""
