@@ -37,6 +37,8 @@ def keep(console: Console, path: Path) -> None:
     if patterns := model.patterns:
         small = patterns.compact.size <= _INLINE and not patterns.grey
         data["patterns"] = _inline(model) if small else in_file | {"grey": patterns.grey}
+        if patterns.codec and scenario.patterns and patterns is console.study.patterns(0):
+            data["patterns"] = scenario.patterns.to_data()  # Only their source can read them.
     learned = model.rule and not model.rule.files() and console.network == 0
     intact = (learned and sim.weights is model.weights) or not sim.weights.pairwise
     if intact and scenario.examples:

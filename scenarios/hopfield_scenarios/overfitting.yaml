@@ -1,8 +1,8 @@
 title: Overfitting, and four remedies
 description: >
-  The network sees only five noisy copies of each letter. Left alone it learns their noise, and
-  its loss on fresh copies climbs. Decay, early stopping, a decay chosen by the evidence, and
-  fewer hidden units each hold it back.
+  The network sees only five noisy copies of each letter. With next to no decay it learns their
+  noise, and its loss on fresh copies climbs. Decay, early stopping, a decay chosen by the
+  evidence, and fewer hidden units each hold it back.
 source: MacKay (1992), and ch. 42 of his Information Theory, Inference, and Learning Algorithms
 seed: 1
 patterns: {type: builtin, name: mackay-letters}
@@ -20,3 +20,7 @@ expect:
   - {where: {weights: {type: gradient, decay: 0.01}}, training.held_out_loss: {min: 1}}
   - {where: {weights: {type: gradient, decay: 10}}, training.held_out_loss: {max: 0.55}}
   - {where: {weights: {type: gradient, decay: evidence}}, training.held_out_loss: {max: 0.55}}
+  - where: {weights: {type: gradient, decay: 0.01, early_stopping: true}}
+    training.held_out_loss: {max: 0.55}
+  - where: {weights: {type: gradient, decay: 0.01, hidden: 4, optimizer: newton}}
+    training.held_out_loss: {max: 1.3}

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import hopfield_sim as hs
 from hopfield_sim.scenario.grid import load_study
 from hopfield_sim.steering.console import Console
 from hopfield_sim.steering.keeping import keep
@@ -70,3 +71,10 @@ def test_damage_that_is_still_due_keeps_its_distance(tmp_path):
     console.forward(25)
     (due,) = assert_reopens(console, tmp_path / "kept.yaml").setup.dynamics.damage
     assert due.at == 2
+
+
+def test_kept_text_is_still_text(tmp_path):
+    console = Console(load_study("capitals"))
+    console.forward(100)
+    keep(console, tmp_path / "kept.yaml")
+    assert hs.run(tmp_path / "kept.yaml").trials[0]["text"] == "moscow------russia"
