@@ -105,10 +105,10 @@ def load_registry(plugins: Iterable[object] = ()) -> Registry:
 
 class _Manager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
-        """Searching every attribute of a plugin for a mark would cost more than a recall."""
-        if name.startswith("__"):
-            return None
-        return super().parse_hookimpl_opts(plugin, name)
+        """pluggy's own search of every attribute for a mark costs more than a recall."""
+        found = getattr(plugin, "__dict__", {}).get(name, getattr(type(plugin), name, None))
+        marked = hasattr(found, "hopfield_sim_impl")
+        return super().parse_hookimpl_opts(plugin, name) if marked else None
 
 
 def hook_manager(plugins: Iterable[object]) -> pluggy.PluginManager:

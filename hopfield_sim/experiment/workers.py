@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import signal
@@ -161,6 +162,7 @@ def _follow_parent(parent: int) -> None:
                 time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # Importing Numba makes many objects, and hardly any garbage.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -8,6 +8,7 @@ import re
 from collections import namedtuple
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from types import CellType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -63,7 +64,10 @@ def _entry_for(recipe: Recipe) -> FunctionType:
     }
     inlined = {alias: numba.njit(**_INNER)(_entry_for(inner)) for alias, inner in recipe.inlined}
     body = _jit(recipe.function, [], _Job(recipe.name, flags, inlined), {})
-    scope = {"_body": body, "_arguments": _table_reader(recipe.layout)}
+    scope = {
+        "_body": body,
+        "_arguments": _table_reader(recipe.layout, live=recipe.options.live_table),
+    }
     entry = FunctionType(_entry.__code__, globals() | scope)
     entry.__qualname__ = f"routine_{recipe.name}"
     return entry
@@ -104,7 +108,7 @@ def _jit(value: Any, names: list[str], job: _Job, done: dict[Any, Any]) -> Any:
     return done[visit]
 
 
-def _table_reader(layout: Any) -> Any:
+def _table_reader(layout: Any, *, live: bool) -> Any:
     """An intrinsic that builds the arguments of a call from the routine's table."""
 
     def typer(_: Any, table: Any, index: Any, x: Any, y: Any, z: Any) -> Any:
@@ -113,7 +117,14 @@ def _table_reader(layout: Any) -> Any:
 
         def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
             start = builder.inttoptr(given[0], _WORD.as_pointer())
-            words = (builder.load(builder.gep(start, [_WORD(k)])) for k in range(1, 2**16))
+
+            def word(position: int) -> Any:
+                loaded = builder.load(builder.gep(start, [_WORD(position)]))
+                if not live:  # Then an inlined routine reads its table once, outside the loop.
+                    loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+                return loaded
+
+            words = map(word, count(1))
             slots = {"int": iter(given[1:2]), "float": iter(given[2:])}
             return _read(context, builder, layout, kind, words, slots)
 

@@ -31,6 +31,7 @@ class Options(NamedTuple):
 
     check_bounds: bool = False
     reorder_sums: bool = False
+    live_table: bool = False  # whether its arguments are rewritten while the loop runs
 
 
 class Fixed:

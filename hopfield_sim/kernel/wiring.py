@@ -90,7 +90,8 @@ class Wiring:
         schedule = order.schedule
         slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in rule.parameters]
         ramps = np.array(slopes, np.float64).reshape(-1, 3)
-        self.update = Routine(rule.update, float, float, float, *ramps[:, 1], options=_CHECKED)
+        options = _CHECKED._replace(live_table=rule.steady_from > 0)
+        self.update = Routine(rule.update, float, float, float, *ramps[:, 1], options=options)
         self.continuous = rule.continuous or schedule.rate != 1
         self.parts = Parts(
             reset=source.reset.address,
