@@ -74,13 +74,14 @@ class Tanh(hs.Units):
 
 
 def below_exp(chance: float, x: float) -> bool:
-    """Whether chance < exp(−x), for x ≥ 0. Two bounds on exp(−x) settle most cases without it.
+    """Whether chance < exp(−x), for x ≥ 0.
 
-    They share one branch, because a branch on chance is one that the processor cannot predict.
+    Cubic Taylor sums bound exp(±x/2) from below, and their squares settle most cases without exp.
     """
-    above = chance * (1 + x * (1 + x * (1 / 2 + x * (1 / 6)))) >= 1
-    below = chance < 1 - x * (1 - x * (1 / 2 - x * (1 / 6)))
-    return below if above != below else chance < math.exp(-x)
+    even, odd = 1 + x * x * (1 / 8), x * (1 / 2 + x * x * (1 / 48))
+    if chance * (even + odd) ** 2 >= 1:
+        return False
+    return chance < (even - odd) * abs(even - odd) or chance < math.exp(-x)
 
 
 def glauber(field: float, old: float, noise: float, temperature: float) -> float:
@@ -89,7 +90,7 @@ def glauber(field: float, old: float, noise: float, temperature: float) -> float
     if temperature == 0:
         return favoured
     against = below_exp(noise / (1 - noise), abs(field) * (2 / temperature))
-    return favoured * (1 - 2 * against)
+    return -favoured if against else favoured
 
 
 class Glauber(hs.Units):
@@ -107,7 +108,7 @@ def metropolis(field: float, old: float, noise: float, temperature: float) -> fl
         return glauber(field, old, noise, temperature)
     cost = max(old * field, 0.0)  # ΔE/2
     flip = below_exp(noise, cost * (2 / temperature)) if temperature else cost == 0
-    return old * (1 - 2 * flip)
+    return -old if flip else old
 
 
 class Metropolis(hs.Units):

@@ -1,0 +1,79 @@
+"""Write components.md from the declared options: `python docs/generate.py`."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from hopfield_sim.components.base import Settings
+from hopfield_sim.components.registry import load_registry
+from hopfield_sim.report.catalogue import options, summary
+from hopfield_sim.scenario.bundled import bundled
+from hopfield_sim.scenario.cue import Cue
+from hopfield_sim.scenario.document import read_document
+from hopfield_sim.scenario.regions import Region
+from hopfield_sim.scenario.schema import Plot, Scenario
+from hopfield_sim.trial.dynamics import Stop
+from hopfield_sim.trial.examples import Examples
+
+PAGE = Path(__file__).with_name("components.md")
+OPENING = """\
+# Keys and components
+
+<!-- Written by `python docs/generate.py` from the declared options. Edit those, not this page. -->
+
+Every key of a [scenario](scenarios.md), every built-in component, and the bundled scenarios.
+`hopfield-sim list` prints the components too, with those of your plugins."""
+GROUPS = {"cue": Cue, "cue.hide": Region, "examples": Examples, "stop": Stop, "plot": Plot}
+KINDS = {
+    "patterns": "Patterns",
+    "weights": "Weights",
+    "optimizer": "Optimisers",
+    "units": "Units",
+    "scheduler": "Schedulers",
+    "damage": "Damage",
+    "monitor": "Monitors",
+    "format": "File formats",
+    "theory": "Theories",
+}
+
+
+def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    heads = list(heads)
+    lines = ["| " + " | ".join(c.replace("|", r"\|") for c in row) + " |" for row in [heads, *rows]]
+    return "\n".join([lines[0], "|---" * len(heads) + "|", *lines[1:]])
+
+
+def described(settings: type[Settings]) -> Iterator[str]:
+    yield summary(settings)
+    rows = [
+        (f"`{name}`", default if default in ("", "required") else f"`{default}`", meaning)
+        for name, default, meaning in options(settings)
+    ]
+    if rows:
+        yield table(["Key", "Default", "Meaning"], rows)
+
+
+def paragraphs() -> Iterator[str]:
+    yield from (OPENING, "## Scenario keys", *described(Scenario))
+    for key, settings in GROUPS.items():
+        yield from (f"### `{key}`", *described(settings))
+    origins = load_registry().origins
+    built_in = [c for c, plugin in origins.items() if plugin.startswith("hopfield_plugins.")]
+    for kind in dict.fromkeys([*KINDS, *(component.kind for component in built_in)]):
+        yield f"## {KINDS[kind]}"
+        for component in sorted((c for c in built_in if c.kind == kind), key=lambda c: c.type):
+            yield from (f"### `{kind}: {component.type}`", *described(component))
+    yield "## Bundled scenarios"
+    scenarios = {name: read_document(path, name).data for name, path in bundled().items()}
+    rows = [
+        (f"`{name}`", data["title"], "yes" if data.get("vary") else "")
+        for name, data in scenarios.items()
+    ]
+    yield table(["Name", "Title", "Experiment"], rows)
+
+
+def page() -> str:
+    return "\n\n".join(paragraphs()) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
