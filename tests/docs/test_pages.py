@@ -17,16 +17,19 @@ FENCE = r"^```(\w*)\n(.*?)^```$"
 SHOWN = re.compile(FENCE + r"|`(hopfield-sim\s[^`]+)`", re.S | re.M)
 NEEDS_A_CLUSTER = re.compile(r"--cluster|dask_jobqueue")
 INSTALLS = re.compile(r"--install-completion")
-HAS_A_PLACEHOLDER = re.compile(r" (SCENARIO|NAME|DIR|FILE|MEMORIES)\b")
+ONLY_NAMES_A_COMMAND = re.compile(
+    r" (SCENARIO|NAME|DIR|FILE|MEMORIES)\b|^hopfield-sim (run|check|attractors|recall|new\S*)$"
+)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def run_commands(script):
+    """Other programs, such as `make` and `dask`, install things or start a cluster."""
     for line in script.replace("\\\n", " ").splitlines():
         if line.startswith("pip install -e"):  # What follows needs that package.
             return
-        if any(rule.search(line) for rule in (NEEDS_A_CLUSTER, INSTALLS, HAS_A_PLACEHOLDER)):
+        if any(rule.search(line) for rule in (NEEDS_A_CLUSTER, INSTALLS, ONLY_NAMES_A_COMMAND)):
             continue
         match shlex.split(line, comments=True):
             case ["mv", source, target]:

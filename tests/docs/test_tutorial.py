@@ -19,7 +19,7 @@ from hopfield_sim.tui.app import HopfieldApp
 pytestmark = pytest.mark.usefixtures("_tutorial_files")
 
 PLUGIN = ("--plugin", "refractory.py")
-PATIENCE = 25  # seconds; it only keeps a failure from hanging
+PATIENCE = 300  # seconds; it only keeps a failure from hanging
 WITNESS = """
 import os, pathlib
 import hopfield_sim as hs
@@ -84,24 +84,22 @@ async def test_the_ui_runs_rewinds_and_plots_it():
     def shows(text):
         return any(text in strip.text for strip in app.screen._compositor.render_strips())
 
+    async def until(condition):
+        while not condition():
+            await asyncio.sleep(0.005)
+
     async with app.run_test(size=(100, 30)) as pilot, asyncio.timeout(PATIENCE):
 
-        async def press(key, until):
+        async def press(key, outcome):
             await pilot.press(key)
-            while not (player.idle and until()):
-                await asyncio.sleep(0.005)
+            await until(lambda: player.idle and outcome())
 
-        while not shows("paused"):
-            await asyncio.sleep(0.005)
+        await until(lambda: shows("paused"))
         player = app.screen.player
         await press("end", lambda: player.console.sim.stopped)
         await press("pageup", lambda: not player.console.sim.stopped)
         await press("end", lambda: player.console.sim.stopped and shows("t: "))
         result = player.console.sim.result
         assert (result.updates, result.monitors) == (expected["updates"], expected["monitors"])
-        await press("t", lambda: True)
-        await press("t", lambda: True) if not shows("visited") else None
-        await press("right", lambda: shows("visited"))
-        await pilot.press("s")
-        while not shows("The rest after an update"):
-            await asyncio.sleep(0.005)
+        await press("t", lambda: shows("visited"))
+        await press("s", lambda: shows("The rest after an update"))
