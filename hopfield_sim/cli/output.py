@@ -24,6 +24,10 @@ def show(results: Results, *, json: bool = False) -> None:
     for failure in results.failures:
         complain(f"{results.study.document.name}: {failure}")
     if results.failures:
+        if any(
+            str(origin).startswith("--set") for origin in results.grid.document.origins.values()
+        ):
+            complain("If --set was meant to change the result, add --set expect=null.")
         raise typer.Exit(EXPECT_FAILED)
 
 

@@ -28,10 +28,20 @@ def write_plugin(name: str) -> None:
         raise InputError(f"'{name}' cannot name a package: use letters, digits and hyphens")
     if folder.exists():
         raise InputError(f"{folder} exists already")
-    if keyword.iskeyword(module) or find_spec(module) or name in load_registry().of_kind("units"):
+    if (
+        keyword.iskeyword(module)
+        or _is_installed(module)
+        or name in load_registry().of_kind("units")
+    ):
         raise InputError(f"the name '{name}' is taken; choose another")
     values = {"name": name, "module": module, "version": version("hopfield-sim")}
     for template, path in _FILES.items():
         text = Template((_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8"))
         with replacing(folder / Template(path).substitute(values)) as draft:
             draft.write_text(text.substitute(values), encoding="utf-8")
+
+
+def _is_installed(module: str) -> bool:
+    """A single file here is likely the plugin that is about to be packaged."""
+    spec = find_spec(module)
+    return spec is not None and spec.origin != str(Path(f"{module}.py").absolute())
