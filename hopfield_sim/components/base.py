@@ -28,7 +28,11 @@ class Settings(BaseModel):
             for key in value:
                 if key not in known:
                     owner = f" for '{cls.type}'" if hasattr(cls, "type") else ""
-                    raise InputError(f"unknown key '{key}'{owner}. {suggest(key, known)}", key)
+                    advice = suggest(key, known)
+                    for name, field in cls.model_fields.items():
+                        if key in getattr(field.annotation, "model_fields", ()):
+                            advice = f"It belongs under '{name}', as {name}.{key}."
+                    raise InputError(f"unknown key '{key}'{owner}. {advice}", key)
         return value
 
     def files(self) -> list[Path]:
@@ -85,7 +89,8 @@ class Component(Settings):
         name = options["type"]
         if name not in known:
             key = () if isinstance(value, str) else ("type",)
-            raise InputError(f"unknown {cls.kind} type '{name}'. {suggest(name, known)}", *key)
+            advice = f"{suggest(name, known)} A plugin's own needs --plugin, or installing."
+            raise InputError(f"unknown {cls.kind} type '{name}'. {advice}", *key)
         rest = {key: item for key, item in options.items() if key != "type"}
         return known[name].model_validate(rest, context=info.context)  # type: ignore[no-any-return]
 

@@ -72,6 +72,9 @@ def _sections(results: Results, width: int) -> Iterator[list[RenderableType]]:
         yield [Text(f"The first of {count:,} trials", "bold")] if count > 1 else []
         yield [_side_by_side(results, width)]
         yield _verdict(results.first)
+        silent = int((results.first.signed == 0).sum())
+        if 0 < silent <= (results.first.errors or 0) and results.first.outcome != "faded":
+            yield [Text(f"The wrong units include {silent:,} at 0: dead, or never set.", "dim")]
         yield _tally(results) if count > 1 else []
         yield _patterns(results)
     if any(map(results.grid.chosen, scenario.expect)) and not results.failures:

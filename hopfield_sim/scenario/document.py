@@ -28,6 +28,8 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _WORDS_FOR_FLOATS = {".nan": "nan", ".inf": "inf", "-.inf": "-inf"}
+_ROW = re.compile(r"\s*[#.]+\s*")
+_BLOCK = "Put a drawing after `|`, with all its rows indented alike"
 _LOST_ROW = re.compile(r"\s*(- +|[^#:]+: +)?#[#.]*\.[#.]*\s*|\s*(- +|[^#:]+: +)#+\s*")
 
 
@@ -120,6 +122,8 @@ def _hint(cause: str, text: str, mark: Any) -> str:
         return " Remove the lines of ``` around the scenario."
     if "\N{NO-BREAK SPACE}" in "".join(text.split("\n")[max(line - 1, 0) : line + 1]):
         return " This line or the one before has a no-break space; type an ordinary one."
+    if _ROW.fullmatch("".join(text.split("\n")[line : line + 1])):
+        return f" {_BLOCK}."
     return ""
 
 
@@ -210,13 +214,17 @@ class _Walk:
             rows = [end]
         elif not node.style and not node.value:
             rows = [end, end + 1]
+        elif not node.style and not node.value.strip("#. "):
+            if end > node.start_mark.line:
+                raise self._error(node, f"YAML joins these rows into one. {_BLOCK}")
+            rows = [node.start_mark.line - 1, end + 1]
         else:
             return
         for row in rows:
-            if row < len(self._lines) and _LOST_ROW.fullmatch(self._lines[row]):
+            if 0 <= row < len(self._lines) and _LOST_ROW.fullmatch(self._lines[row]):
                 raise InputError(
                     f"{self._name}:{row + 1}:{self._lines[row].index('#') + 1}: YAML reads this "
-                    "row as a comment. Put a drawing after `|`, with all its rows indented alike"
+                    f"row as a comment. {_BLOCK}"
                 )
 
     def _error(self, node: yaml.Node, message: str) -> InputError:

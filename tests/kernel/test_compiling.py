@@ -65,7 +65,7 @@ def takes_too_little(field):
         (own_units(echoes, np.nan), "echoes.*gave nan"),
         (own_units(echoes, np.inf, continuous=True), "not a finite number"),
         (own_units(looks_up), "looks_up.*cannot be compiled"),
-        (own_units(takes_too_little), "takes_too_little.*cannot be compiled"),
+        (own_units(takes_too_little), "takes_too_little.*takes 1 argument, and is given 3"),
         (own_units(max), "only a plain function"),
     ],
 )
