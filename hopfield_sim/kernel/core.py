@@ -91,6 +91,10 @@ class Kernel:
         """End the run where it stands, with the reason `plugin`."""
         self._clock.halt = STOPPED
 
+    def warm_up(self) -> None:
+        """Compile the loop for watched runs now, so that the first update does not wait for it."""
+        _ = self._machine.wiring.advance_logging
+
     def advance(self, updates: float = math.inf) -> None:
         """Do that many updates, or all that remain. A synchronous step is never split."""
         goal = self.step + (math.ceil(updates) if math.isfinite(updates) else updates)

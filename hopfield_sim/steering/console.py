@@ -214,6 +214,7 @@ class Console:
         start = cues.make(trial_keys(self.study.seed, self.network, trials), trials)
         recorder = Recorder()
         sim = Simulation(Station(setup, setup.limits.max_sweeps, [recorder]), start)
+        sim.warm_up()
         self.sim, self.recorder, self.history = sim, recorder, History(sim)
         if self.study.registry.listeners:  # A replay, which they do not hear, could not redo it.
             sim.on_diverted = lambda sim: self.history.keep(Cause.PLUGIN)
