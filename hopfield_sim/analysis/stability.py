@@ -22,8 +22,14 @@ class Standing(NamedTuple):
     stable: bool
 
 
-def standings(patterns: Patterns, weights: Weights, rule: UnitRule) -> list[Standing]:
+def stable_names(patterns: Patterns | None, weights: Weights, rule: UnitRule) -> list[str]:
+    return [row.name for row in standings(patterns, weights, rule) if row.stable]
+
+
+def standings(patterns: Patterns | None, weights: Weights, rule: UnitRule) -> list[Standing]:
     """A pattern is stable if no unit of it would change sides. Noise is left out."""
+    if patterns is None:
+        return []
     states = rule.from_signed(patterns.compact)
     values, state = np.empty(patterns.size), np.empty(patterns.size)
     final = [p.end if isinstance(p, Slope) else float(p) for p in rule.parameters]

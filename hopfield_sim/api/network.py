@@ -12,7 +12,7 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from hopfield_sim.analysis.stability import standings
+from hopfield_sim.analysis.stability import stable_names
 from hopfield_sim.api.coding import Coding
 from hopfield_sim.components.registry import Registry, load_registry
 from hopfield_sim.components.validation import dotted, validate
@@ -72,8 +72,7 @@ class Network:
     def stable(self) -> list[str]:
         """The names of the patterns that are fixed points."""
         model, rule = self._model, self._runner({})[0].setup.outline.rule
-        rows = standings(model.patterns, model.weights, rule) if model.patterns else []
-        return [row.name for row in rows if row.stable]
+        return stable_names(model.patterns, model.weights, rule)
 
     @property
     def training(self) -> dict[str, Any]:

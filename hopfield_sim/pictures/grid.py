@@ -6,6 +6,9 @@ import math
 
 import numpy as np
 
+SHADES = " ░▒▓█"
+"""A character for each value of `shade_rows`."""
+
 _ONE_ROW = 16
 
 

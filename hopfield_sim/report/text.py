@@ -14,7 +14,7 @@ from rich.text import Text
 from hopfield_sim.analysis.stability import Standing
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.summary import Row
-from hopfield_sim.pictures.grid import is_shaded, picture_shape, shade_rows, shrink, to_grid
+from hopfield_sim.pictures.grid import SHADES, is_shaded, picture_shape, shade_rows, shrink, to_grid
 from hopfield_sim.report.advice import advice
 from hopfield_sim.report.charts import make_chart, theory_overlays
 from hopfield_sim.report.text_charts import draw_chart
@@ -36,7 +36,7 @@ _MOST_ROWS = 64  # pixels
 _MOST_PATTERNS = 12
 _MOST_POINTS = 40
 _SHADES = np.array(["· ", "░░", "▒▒", "▓▓", "██", "  "])
-_TINTS = np.array(list(" ░▒▓█"))
+_TINTS = np.array(list(SHADES))
 _HALVES = np.array([" ", "▀", "▄", "█"])
 
 

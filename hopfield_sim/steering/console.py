@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from hopfield_sim.analysis.stability import standings
+from hopfield_sim.analysis.stability import stable_names
 from hopfield_sim.components.kinds import Damage
 from hopfield_sim.components.learning import LearningRule
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
-from hopfield_sim.kernel.contracts import UnitRule
 from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.limits import one_blas_thread
 from hopfield_sim.patterns import Patterns, for_drawing
@@ -27,7 +26,6 @@ from hopfield_sim.steering.recorder import Recorder
 from hopfield_sim.trial.dynamics import Dynamics, Model
 from hopfield_sim.trial.setup import Setup, Station
 from hopfield_sim.trial.simulation import Simulation
-from hopfield_sim.weights import Weights
 
 _SHOWN_MONITOR = "lyapunov"
 _LONGEST_LEAP = 2**14  # updates
@@ -39,7 +37,7 @@ class Console:
     def __init__(self, study: Study, network: int = 0, trial: int = 0) -> None:
         self.study, self.network = study, network
         self._cue = study.scenario.cue
-        self._stable = lru_cache(maxsize=1)(_stable_names)
+        self._stable = lru_cache(maxsize=1)(stable_names)
         with one_blas_thread():  # as in `run`, so that trained weights have the same bits
             model = study.train(network)
         self._start(model, _with_monitor(study), trial)
@@ -62,7 +60,7 @@ class Console:
             sim.frozen.copy(),
             reference,
             overlaps,
-            self._stable(sim.patterns, sim.weights, sim.rule),
+            frozenset(self._stable(sim.patterns, sim.weights, sim.rule)),
             sim.trial,
             sim.step,
             sim.time,
@@ -218,11 +216,6 @@ class Console:
         self.sim, self.recorder, self.history = sim, recorder, History(sim)
         if self.study.registry.listeners:  # A replay, which they do not hear, could not redo it.
             sim.on_diverted = lambda sim: self.history.keep(Cause.PLUGIN)
-
-
-def _stable_names(patterns: Patterns | None, weights: Weights, rule: UnitRule) -> frozenset[str]:
-    rows = standings(patterns, weights, rule) if patterns else []
-    return frozenset(row.name for row in rows if row.stable)
 
 
 def _with_monitor(study: Study) -> Dynamics:

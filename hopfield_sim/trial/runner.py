@@ -67,5 +67,6 @@ class Runner:
         except IndexError:
             return Station(setup, self._sweeps)
         best = setup.model.weights.store(continuous=setup.continuous, sweeps=self._sweeps)
-        suits = best.field is station.store.field and station.busy == setup.is_busy(self._sweeps)
+        busy = station.machine.wiring.busy
+        suits = best.field is station.store.field and busy == setup.is_busy(self._sweeps)
         return station if suits else Station(setup, self._sweeps)

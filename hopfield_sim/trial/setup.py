@@ -63,12 +63,12 @@ class Station:
     """A machine with its own monitors and hooks. It runs one trial at a time."""
 
     def __init__(self, setup: Setup, sweeps: float, observers: Iterable[object] = ()) -> None:
-        self.setup, self.busy = setup, setup.is_busy(sweeps)
+        self.setup = setup
         with calling_plugin("weights"):
             self.store = setup.model.weights.store(continuous=setup.continuous, sweeps=sweeps)
         outline = setup.outline
         self.machine = Machine(
-            self.store, outline.rule, outline.schedule, setup.limits, busy=self.busy
+            self.store, outline.rule, outline.schedule, setup.limits, busy=setup.is_busy(sweeps)
         )
         with calling_plugin():
             self.watchers = {monitor.type: monitor.watcher() for monitor in setup.dynamics.monitors}

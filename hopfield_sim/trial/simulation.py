@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from hopfield_sim.analysis.stability import standings
+from hopfield_sim.analysis.stability import stable_names
 from hopfield_sim.components.kinds import Damage
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.kernel.agenda import Agenda, Item
@@ -102,8 +102,7 @@ class Simulation(Kernel):
 
     def stable_patterns(self) -> list[str]:
         """The names of the stored patterns that the weights in force hold."""
-        rows = standings(self.patterns, self.weights, self.rule) if self.patterns else []
-        return [row.name for row in rows if row.stable]
+        return stable_names(self.patterns, self.weights, self.rule)
 
     def run(self) -> Trial:
         """Run to the end, and give the result."""

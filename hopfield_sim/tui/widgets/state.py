@@ -13,14 +13,14 @@ from textual.geometry import Offset
 from textual.message import Message
 from textual.strip import Strip
 
-from hopfield_sim.pictures.grid import is_shaded, picture_shape, shade_rows, shrink, to_grid
+from hopfield_sim.pictures.grid import SHADES, is_shaded, picture_shape, shade_rows, shrink, to_grid
 from hopfield_sim.steering.frame import Frame
 from hopfield_sim.tui.drawing import Cells, codes, dither, half_blocks, tiles
 from hopfield_sim.tui.widgets.canvas import BAD, CURSOR, FAINT, INK, MARK, Canvas
 
 _OUTSIDE = -1  # the style of the margin around the picture
 _LARGEST_PIXEL = 4  # rows
-_SHADES = codes(" ░▒▓█").astype(int)
+_SHADES = codes(SHADES).astype(int)
 _MOST_COLOUR_RUNS = 1500  # More would cost frames, and only be a red haze.
 
 
