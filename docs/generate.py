@@ -9,6 +9,7 @@ from hopfield_sim.report.catalogue import options, summary
 from hopfield_sim.scenario.bundled import bundled
 from hopfield_sim.scenario.cue import Cue
 from hopfield_sim.scenario.document import read_document
+from hopfield_sim.scenario.lecture import Script, Step
 from hopfield_sim.scenario.regions import Region
 from hopfield_sim.scenario.schema import Plot, Scenario
 from hopfield_sim.simulation.dynamics import Stop
@@ -58,6 +59,7 @@ def paragraphs() -> Iterator[str]:
     yield from (OPENING, "## Scenario keys", *described(Scenario))
     for key, settings in GROUPS.items():
         yield from (f"### `{key}`", *described(settings))
+    yield from ("## Lecture keys", *described(Script), "### `steps`", *described(Step))
     origins = load_registry().origins
     built_in = [c for c, plugin in origins.items() if plugin.startswith("hopfield_plugins.")]
     for kind in dict.fromkeys([*KINDS, *(component.kind for component in built_in)]):
@@ -67,10 +69,10 @@ def paragraphs() -> Iterator[str]:
     yield "## Bundled scenarios"
     scenarios = {name: read_document(path, name).data for name, path in bundled().items()}
     rows = [
-        (f"`{name}`", data["title"], "yes" if data.get("vary") else "")
+        (data.get("topic", ""), f"`{name}`", data["title"], "yes" if data.get("vary") else "")
         for name, data in scenarios.items()
     ]
-    yield table(["Name", "Title", "Experiment"], rows)
+    yield table(["Topic", "Name", "Title", "Experiment"], rows)
 
 
 def page() -> str:

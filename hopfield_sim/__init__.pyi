@@ -69,6 +69,7 @@ from .report.words import number as number
 from .scenario.pictures import Picture as Picture
 from .scenario.pictures import as_array as as_array
 from .scenario.pictures import as_picture as as_picture
+from .scenario.schema import Presentation as Presentation
 from .scenario.schema import Scenario as Scenario
 from .scenario.theory import Theory as Theory
 from .simulation.hookspecs import hookimpl as hookimpl

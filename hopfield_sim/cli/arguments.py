@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Iterable
 from glob import escape, glob
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,17 +8,29 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from hopfield_sim.scenario.bundled import bundled
+from hopfield_sim.scenario.bundled import bundled, lectures
 
 
 def complete_scenario(incomplete: str) -> list[str]:
+    return _completions(incomplete, bundled())
+
+
+def complete_lecture(incomplete: str) -> list[str]:
+    return _completions(incomplete, lectures())
+
+
+def complete_bundled(incomplete: str) -> list[str]:
+    return [name for name in bundled() | lectures() if name.startswith(incomplete)]
+
+
+def _completions(incomplete: str, known: Iterable[str]) -> list[str]:
     paths = map(Path, glob(f"{escape(incomplete)}*"))  # noqa: PTH207
     names = [
         f"{p}/" if p.is_dir() else str(p)
         for p in paths
         if p.is_dir() or p.suffix in (".yaml", ".yml")
     ]
-    return [*names, *(name for name in bundled() if name.startswith(incomplete))]
+    return [*names, *(name for name in known if name.startswith(incomplete))]
 
 
 Scenario = Annotated[

@@ -17,13 +17,17 @@ from hopfield_sim.cli.arguments import (
     Settings,
     View,
     WithManyCues,
+    complete_bundled,
+    complete_lecture,
     complete_scenario,
 )
 from hopfield_sim.cli.terminal import command, console
 from hopfield_sim.errors import InputError
+from hopfield_sim.scenario.bundled import FIRST_LECTURE
 
 if TYPE_CHECKING:
     from hopfield_sim.experiment.experiment import Experiment
+    from hopfield_sim.scenario.document import Document
 
 app = typer.Typer(
     help="An event-driven simulator of Hopfield networks. Try: hopfield-sim run haykin-digits",
@@ -180,7 +184,7 @@ def attractors(
 
 
 def _load(
-    scenario: str,
+    scenario: "str | Document",
     settings: Settings,
     seed: Seed,
     plugins: Plugins,
@@ -223,12 +227,18 @@ def tui(
         int | None, Option(metavar="K", help="Open row K, from 0, of a folder's trials.csv.")
     ] = None,
     view: View = None,
+    blank: Annotated[
+        str | None, Option(metavar="ROWSxCOLUMNS", help="An empty network to draw memories in.")
+    ] = None,
 ) -> None:
     """Watch, rewind and damage a running network. With no terminal, print the report."""
     with command():
         from hopfield_sim.cli import opening
         from hopfield_sim.scenario.bundled import FIRST, bundled
+        from hopfield_sim.scenario.loading import blank_page
 
+        if blank is not None and scenario:
+            raise InputError("give a scenario or --blank, not both")
         if (
             scenario
             and Path(scenario).is_dir()
@@ -240,8 +250,29 @@ def tui(
         elif trial is not None:
             raise InputError("--trial opens a row of the folder that `run --out` wrote")
         else:
-            experiment = _load(scenario or FIRST, settings, seed, plugins, view=view)
-            opening.open_experiment(experiment, plugins or [], gallery=scenario is None)
+            chosen = scenario if blank is None else blank_page(blank)
+            experiment = _load(chosen or FIRST, settings, seed, plugins, view=view)
+            opening.open_experiment(experiment, plugins or [], gallery=chosen is None)
+
+
+@app.command()
+def lecture(
+    name: Annotated[
+        str,
+        Argument(
+            metavar="[NAME_OR_FILE]",
+            help="A YAML file, or a bundled lecture: memory or training.",
+            autocompletion=complete_lecture,
+        ),
+    ] = FIRST_LECTURE,
+    page: Annotated[int, Option(metavar="N", min=1, help="The page to open on.")] = 1,
+    plugins: Plugins = None,
+) -> None:
+    """Play a lecture; > and < turn its pages. With no terminal, print its text."""
+    with command():
+        from hopfield_sim.cli.opening import open_lecture
+
+        open_lecture(name, page - 1, plugins or [])
 
 
 @app.command()
@@ -265,11 +296,19 @@ def draw(
 def check(
     scenario: Scenario, settings: Settings = None, seed: Seed = None, plugins: Plugins = None
 ) -> None:
-    """Validate a scenario without running it."""
+    """Validate a scenario, or every page of a lecture, without running it."""
     with command():
+        from hopfield_sim.experiment.lecture import Lecture
         from hopfield_sim.report.words import counted, printable
+        from hopfield_sim.scenario.loading import is_lecture, read_named
 
-        experiment = _load(scenario, settings, seed, plugins)
+        if is_lecture(document := read_named(scenario)):
+            if settings or seed is not None:
+                raise InputError("a lecture takes no --set or --seed; give a page its own `set`")
+            pages = Lecture(scenario, plugins or ()).pages()
+            print(f"{printable(scenario)} is valid: {counted(len(pages), 'page')}.")
+            return
+        experiment = _load(document, settings, seed, plugins)
         extent = (
             counted(len(experiment.points), "point")
             if experiment.axes
@@ -282,7 +321,7 @@ def check(
 
 @app.command("list")
 def list_(plugins: Plugins = None) -> None:
-    """List the bundled scenarios, and every component with its options."""
+    """List the bundled lectures and scenarios, and every component with its options."""
     with command():
         from hopfield_sim.report.catalogue import catalogue
         from hopfield_sim.simulation.hooks import load_registry
@@ -295,18 +334,19 @@ def list_(plugins: Plugins = None) -> None:
 @app.command()
 def new(
     name: Annotated[
-        str, Argument(metavar="NAME", help="A bundled scenario.", autocompletion=complete_scenario)
+        str, Argument(metavar="NAME", help="A bundled one.", autocompletion=complete_bundled)
     ],
     path: Annotated[
         Path | None, Argument(metavar="[FILE]", help="Where to put it; by default NAME.yaml.")
     ] = None,
 ) -> None:
-    """Copy a bundled scenario, with its files, as a starting point."""
+    """Copy a bundled scenario with its files, or a lecture, as a starting point."""
     with command():
-        from hopfield_sim.scenario.bundled import copy
+        from hopfield_sim.scenario.bundled import copy, lectures
 
         written = copy(name, path or Path(f"{name}.yaml"))
-        print(f"Wrote {written}. Edit it, then: hopfield-sim run {written}")
+        verb = "lecture" if name in lectures() else "run"
+        print(f"Wrote {written}. Edit it, then: hopfield-sim {verb} {written}")
 
 
 @app.command("new-plugin")

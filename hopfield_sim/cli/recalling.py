@@ -9,7 +9,7 @@ from typing import Any
 
 from hopfield_sim.cli.progress import progress_of
 from hopfield_sim.cli.recalled import check_out, write_out
-from hopfield_sim.errors import InputError, Key
+from hopfield_sim.errors import Key
 from hopfield_sim.experiment.experiment import Experiment, load_experiment
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.run import run_experiment
@@ -17,6 +17,7 @@ from hopfield_sim.network.learning import LearningRule
 from hopfield_sim.reading.files import file_source
 from hopfield_sim.report.advice import rule_that_holds
 from hopfield_sim.scenario.document import Document, parse_document
+from hopfield_sim.scenario.loading import read_sides
 from hopfield_sim.simulation.hooks import load_registry
 
 _SETTING = re.compile(
@@ -103,8 +104,6 @@ def recall_files(
 def _as_settings(options: dict[str, Any]) -> dict[str, Any]:
     settings = {name: value for name, value in options.items() if value is not None}
     for name in settings.keys() & {"shape", "resize"}:
-        if not re.fullmatch(r"\[?\s*\d+(\s*[x×, ]\s*\d+)?\s*\]?", settings[name]):
-            raise InputError(f"--{name} {settings[name]}: write ROWSxCOLUMNS, such as 12x10")
-        settings[name] = [int(side) for side in re.findall(r"\d+", settings[name])]
+        settings[name] = read_sides(settings[name], f"--{name}")
     paths = settings["path"]
     return settings | {"path": paths if len(paths) > 1 else paths[0]}

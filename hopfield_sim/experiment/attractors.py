@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -73,8 +72,7 @@ def _still_network(point: Point) -> Simulator:
     sim = simulator.start(point.cues(simulator))
     if sim.frozen.any():
         raise InputError("attractors are listed for networks with no clamped, stuck or dead units")
-    damaged = replace(simulator.model, weights=sim.weights)
-    return simulator.changed(damaged, heard=False, damage=[], monitors=[])
+    return sim.simulator.left_alone()
 
 
 def _names(states: np.ndarray, simulator: Simulator) -> list[bytes]:

@@ -48,6 +48,8 @@ class Starts(NamedTuple):
 def starts_of(cue: Cue, outline: Outline, judge: Judge, read: dict[Any, Starts]) -> Starts | None:
     """None if they are random. `read` keeps the last files, which are slow to read."""
     patterns, given = outline.patterns, cue.starts_given
+    if outline.is_blank and not given:
+        return Starts(np.full((1, outline.size), outline.scale.off), np.zeros(1, int))
     if cue.random or not (given or patterns):
         return None
     if cue.file:

@@ -22,7 +22,18 @@ from hopfield_sim.kernel.agenda import Agenda
 from hopfield_sim.kernel.contracts import Schedule
 from hopfield_sim.kernel.engine import Engine
 from hopfield_sim.kernel.events import Event
-from hopfield_sim.kernel.layout import BAD_PLAN, END, ENDED, REASONS, RUNNING, SLACK, STOPPED, TICK
+from hopfield_sim.kernel.layout import (
+    BAD_PLAN,
+    CYCLE,
+    END,
+    ENDED,
+    LIMIT,
+    REASONS,
+    RUNNING,
+    SLACK,
+    STOPPED,
+    TICK,
+)
 from hopfield_sim.kernel.wiring import BATCH
 
 
@@ -91,6 +102,19 @@ class Kernel(ABC):
     def stop(self) -> None:
         """End the run where it stands, with the reason `plugin`."""
         self._clock.halt, self._clock.period = STOPPED, 0
+
+    def run_on(self) -> bool:
+        """Let a run that stopped at its limit or in a cycle go on, for as long again at most.
+
+        Gives whether it had. The cycle is not found a second time, unless the run is changed.
+        """
+        halt = self._clock.halt
+        if not self._ended or halt not in (CYCLE, LIMIT):
+            return False
+        self._engine.extend_limit()
+        self._engine.unsettle(disturbed=halt == CYCLE or self._agenda.disturbs)
+        self._ended = False
+        return True
 
     def warm_up(self) -> None:
         """Compile the loop for watched runs now, so that the first update does not wait for it."""

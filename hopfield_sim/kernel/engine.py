@@ -199,6 +199,10 @@ class Engine:
         restless = disturbed or rule.stochastic
         clock.calm_from = math.inf if restless else rule.steady_from * self.size
 
+    def extend_limit(self) -> None:
+        allowed = self.limits.last_step(self.size, self.wiring.order.schedule.pace)
+        self.clock.limit = min(self.clock.step + max(allowed, self.size), _NEVER)
+
     def save(self) -> Image:
         return Image(self.wiring, self._sweeps_at_zero, tuple(b.copy() for b in self.buffers))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -42,20 +42,17 @@ class Batch:
     def step(self) -> np.ndarray:
         return constant(np.arange(self._first_step, self._first_step + len(self)))
 
-    def tail(self, length: int) -> Batch:
-        """The last `length` events."""
-        skipped = max(len(self) - length, 0)
-        columns = self.unit, self.time, self.old, self.new, self.field, self.energy
-        log = Log._make(column[skipped:] for column in columns)
-        return Batch(self._trial, self._first_step + skipped, log, length)
+    def take(self, rows: np.ndarray) -> list[Event]:
+        """The events at those positions."""
+        columns = self.time, self.unit, self.old, self.new, self.field, self.energy
+        lists = (column[rows].tolist() for column in columns)
+        return list(map(Event, repeat(self._trial), (rows + self._first_step).tolist(), *lists))
 
     def __len__(self) -> int:
         return len(self.unit)
 
     def __iter__(self) -> Iterator[Event]:
-        columns = self.time, self.unit, self.old, self.new, self.field, self.energy
-        lists = (column.tolist() for column in columns)
-        return map(Event, repeat(self._trial), count(self._first_step), *lists)
+        return iter(self.take(np.arange(len(self))))
 
 
 class Reader:

@@ -98,6 +98,10 @@ class LearningRule(NetworkComponent):
         """The number of units, for weights that need no patterns."""
         return None
 
+    def own_shape(self) -> tuple[int, int] | None:
+        """Their rows and columns, if those units are a picture."""
+        return None
+
     def patterns_from(self, values: np.ndarray) -> Patterns:
         """An array as the patterns that this rule would make of it."""
         return Patterns(values, grey=self.takes_grey and values.dtype != bool)

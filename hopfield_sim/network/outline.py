@@ -25,6 +25,12 @@ class NetworkComponent(Component):
         """Raise `InputError` if this component makes no sense in that network."""
 
 
+def shape_of(size: int, patterns: Patterns | None, rule: LearningRule | None) -> tuple[int, ...]:
+    if patterns:
+        return patterns.shape
+    return (rule.own_shape() if rule else None) or (size,)
+
+
 @dataclass(frozen=True)
 class Outline:
     """What is known of a network before it is trained, for `Component.check`."""
@@ -44,7 +50,12 @@ class Outline:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.patterns.shape if self.patterns else (self.size,)
+        return shape_of(self.size, self.patterns, self.learning_rule)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is a picture with no memories yet."""
+        return self.patterns is None and len(self.shape) == 2
 
     @cached_property
     def scale(self) -> Scale:

@@ -15,6 +15,7 @@ from hopfield_sim.errors import calling_plugin
 from hopfield_sim.kernel.random import Purpose, generator
 from hopfield_sim.limits import require_memory
 from hopfield_sim.network.learning import LearningRule, Lesson, PatternSource, TrainingStep
+from hopfield_sim.network.outline import shape_of
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.weights import Weights
 
@@ -51,7 +52,7 @@ class Model:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.patterns.shape if self.patterns else (self.weights.size,)
+        return shape_of(self.weights.size, self.patterns, self.learning_rule)
 
 
 def load_patterns(source: PatternSource, seed: int, network: int) -> Patterns:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Collection
 
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
@@ -11,7 +12,7 @@ from hopfield_sim.experiment.point import Point
 from hopfield_sim.network.learning import LearningRule
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import train
-from hopfield_sim.simulation.dynamics import Default
+from hopfield_sim.simulation.dynamics import Default, Dynamics
 from hopfield_sim.simulation.simulator import Simulator
 
 _MOST_WORK = 2 * 10**10  # N·P²: trying the remedy should take a second or two at most
@@ -24,38 +25,50 @@ def rule_that_holds(patterns: Patterns, registry: Registry) -> str:
 
 
 def advice(point: Point, unstable: int) -> str:
-    patterns, count, chosen = point.patterns(0), point.count, point.scenario.weights
+    patterns, chosen = point.patterns(0), point.scenario.weights
     assert patterns
-    text = f"{unstable:,} of {count:,} patterns {'is' if unstable == 1 else 'are'} not stable"
-    if not chosen.makes_fixed_points:
-        return f"The patterns are not meant to be stable under the rule '{chosen.type}'."
-    cause = chosen.why_unstable(patterns)
-    text += f": {cause}." if cause else "."
-    if chosen.own_size() or point.size * count**2 > _MOST_WORK:
+    text = diagnosis(chosen, patterns, unstable)
+    written = (key for key, value in point.document.data.items() if not isinstance(value, Default))
+    found = remedy(point, chosen, patterns, point.scenario, fixed=set(written))
+    if found is None or found.model.learning_rule is None:
         return text
-    rules = reversed(point.experiment.registry.subclasses(LearningRule))
-    offered = (rule for rule in rules if rule.type != chosen.type and rule.holds(patterns))
-    remedy = next((rule.type for rule in offered if _would_hold(rule, point, patterns)), None)
-    return (
-        point.document.worded(f"{text} `weights: {remedy}` would hold them all.")
-        if remedy
-        else text
-    )
+    offer = f"`weights: {found.model.learning_rule.type}` would hold them all."
+    return point.document.worded(f"{text} {offer}")
 
 
-def _would_hold(kind: type[LearningRule], point: Point, patterns: Patterns) -> bool:
-    """With the units and the scheduler that the scenario would then have."""
-    registry = point.experiment.registry
-    rule = validate(LearningRule, kind.type, registry)
-    unnamed = {
-        k: v for k, v in rule.suggests.items() if isinstance(point.document.data[k], Default)
-    }
-    logging.disable(logging.WARNING)
-    try:
-        dynamics = point.scenario.changed(registry, **unnamed)
-        simulator = Simulator(train(rule, patterns, point.seed), dynamics, registry)
-        return len(simulator.stable_patterns()) == len(patterns)
-    except InputError:
-        return False
-    finally:
-        logging.disable(logging.NOTSET)
+def diagnosis(rule: LearningRule, patterns: Patterns, unstable: int) -> str:
+    if not rule.makes_fixed_points:
+        return f"The patterns are not meant to be stable under the rule '{rule.type}'."
+    text = f"{unstable:,} of {len(patterns):,} patterns {'is' if unstable == 1 else 'are'} not"
+    cause = rule.why_unstable(patterns)
+    return f"{text} stable: {cause}." if cause else f"{text} stable."
+
+
+def remedy(
+    point: Point,
+    chosen: LearningRule,
+    patterns: Patterns,
+    dynamics: Dynamics,
+    fixed: Collection[str] = (),
+) -> Simulator | None:
+    """A network in which another rule holds them all. It has the units and the scheduler that
+    the rule suggests, unless those keys are `fixed`."""
+    work, registry = patterns.size * len(patterns) ** 2, point.experiment.registry
+    if chosen.own_size() or not chosen.makes_fixed_points or work > _MOST_WORK:
+        return None
+    for kind in reversed(registry.subclasses(LearningRule)):
+        if kind.type == chosen.type or not kind.holds(patterns):
+            continue
+        rule = validate(LearningRule, kind.type, registry)
+        suggested = {key: name for key, name in rule.suggests.items() if key not in fixed}
+        logging.disable(logging.WARNING)
+        try:
+            model = train(rule, patterns, point.seed)
+            simulator = Simulator(model, dynamics.changed(registry, **suggested), registry)
+            if len(simulator.stable_patterns()) == len(patterns):
+                return simulator
+        except InputError:
+            continue
+        finally:
+            logging.disable(logging.NOTSET)
+    return None

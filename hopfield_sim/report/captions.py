@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from hopfield_sim.components.base import Component
 from hopfield_sim.components.registry import Registry
+from hopfield_sim.report.words import plain
 from hopfield_sim.scenario.schema import Scenario
 from hopfield_sim.scenario.writing import label
 
@@ -52,3 +54,19 @@ def _setting(key: str, value: Any) -> str:
     if value is True or key == "type":
         return name if value is True else str(value)
     return f"{name} {briefly(value, ())}"
+
+
+def named(component: Component) -> str:
+    """Its type, with those of its simple options that were changed: `glauber 0.4`."""
+    words = [component.type]
+    for name, field in type(component).model_fields.items():
+        value = getattr(component, name)
+        if isinstance(value, Component):
+            value = named(value)
+        if not isinstance(value, int | float | str) or value == field.default:
+            continue
+        if isinstance(value, bool):
+            words.append(name if value else f"not {name}")
+        else:
+            words.append(plain(round(value, 3) or value if isinstance(value, float) else value))
+    return " ".join(words)

@@ -1,4 +1,4 @@
-"""What is installed: the bundled scenarios, and each component with its options."""
+"""What is installed: the bundled lectures and scenarios, and each component with its options."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from rich.text import Text
 from hopfield_sim.components.base import Settings, to_data
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.report.words import plain
-from hopfield_sim.scenario.bundled import bundled
+from hopfield_sim.scenario.bundled import bundled, lectures
 from hopfield_sim.scenario.document import read_document
 
 
@@ -30,11 +30,12 @@ def options(settings: type[Settings]) -> Iterator[tuple[str, str, str]]:
 
 
 def catalogue(registry: Registry) -> Iterator[RenderableType]:
-    yield Text("scenarios", "bold underline")
-    table = Table.grid(padding=(0, 2))
-    for name, path in bundled().items():
-        table.add_row(Text(name, "bold"), Text(read_document(path, name).data["title"]))
-    yield Padding(table, (0, 0, 0, 2), expand=False)
+    for heading, files in ("lectures", lectures()), ("\nscenarios", bundled()):
+        yield Text(heading, "bold underline")
+        table = Table.grid(padding=(0, 2))
+        for name, path in files.items():
+            table.add_row(Text(name, "bold"), Text(read_document(path, name).data["title"]))
+        yield Padding(table, (0, 0, 0, 2), expand=False)
     components = sorted(registry.origins, key=lambda component: component.kind)
     for kind, group in groupby(components, lambda component: component.kind):
         yield Text(f"\n{kind}", "bold underline")

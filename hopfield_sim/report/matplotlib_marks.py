@@ -159,7 +159,7 @@ def draw_bars(axes: Any, bars: Bars) -> None:
 def signed_image(axes: Any, values: np.ndarray, **options: Any) -> Any:
     """Red above zero, blue below it, and black for NaN."""
     reach = np.abs(np.nan_to_num(values)).max() or 1
-    colours = matplotlib.colormaps["RdBu_r"].with_extremes(bad="black")
+    colours = matplotlib.colormaps["RdBu"].with_extremes(bad="black")
     return axes.imshow(values, colours, vmin=-reach, vmax=reach, **options)
 
 

@@ -1,4 +1,4 @@
-"""The scenarios that come with the package."""
+"""The scenarios and the lectures that come with the package."""
 
 from __future__ import annotations
 
@@ -11,16 +11,21 @@ from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.files import replacing
 
 FOLDER = Path(hopfield_scenarios.__file__).parent
-FIRST = "haykin-digits"
-_SCENARIO_KEY = re.compile(rb"^\W*(patterns|weights)\W*:", re.MULTILINE)
+FIRST, FIRST_LECTURE, BLANK = "haykin-digits", "memory", "blank"
+_SCENARIO_KEY = re.compile(rb"(^|[{,])\W*(patterns|weights|scenario)\W*:", re.MULTILINE)
 
 
 def bundled() -> dict[str, Path]:
-    return dict(sorted((path.stem, path) for path in FOLDER.glob("*.yaml")))
+    """The scenarios, in the order in which they are taught."""
+    return {name: FOLDER / f"{name}.yaml" for name in hopfield_scenarios.TEACHING_ORDER}
+
+
+def lectures() -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in FOLDER.glob("lectures/*.yaml")))
 
 
 def nearby(folder: Path) -> list[Path]:
-    """The YAML files in a folder that look like scenarios."""
+    """The YAML files in a folder that look like scenarios or lectures."""
     found = []
     for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
         with suppress(OSError), path.open("rb") as stream:
@@ -29,25 +34,27 @@ def nearby(folder: Path) -> list[Path]:
     return found
 
 
-def find(reference: str | Path) -> Path:
-    """The file at that path or, if there is none, the bundled scenario of that name."""
-    path, known = Path(reference).expanduser(), bundled()
+def find(reference: str | Path, folder: Path = Path()) -> Path:
+    """The file at that path from `folder` or, if there is none, the bundled one of that name."""
+    path, known = folder / Path(reference).expanduser(), bundled() | lectures()
     if str(reference) in known and not path.is_file():
         return known[str(reference)]
     if path.is_dir():
         raise InputError(f"{reference} is a folder; name a scenario file")
     if not path.exists():
-        nearby = [str(path.parent / file.name) for file in path.parent.glob("*.y*ml")]
+        nearby = [str(Path(reference).parent / file.name) for file in path.parent.glob("*.y*ml")]
         advice = suggest(reference, [*nearby, *known])
         raise InputError(f"there is no file or bundled scenario '{reference}'. {advice}")
     return path
 
 
 def copy(name: str, target: Path) -> Path:
-    """Copy a bundled scenario, and the folder of its name if it has one. Nothing is replaced."""
-    known = bundled()
+    """Copy a bundled file, and the folder of its name if it has one. Nothing is replaced."""
+    known = bundled() | lectures()
     if name not in known:
-        raise InputError(f"there is no bundled scenario '{name}'. {suggest(name, known)}")
+        raise InputError(
+            f"there is no bundled scenario or lecture '{name}'. {suggest(name, known)}"
+        )
     if target.is_dir() or not target.suffix:
         target /= f"{name}.yaml"
     copies = {file: target.parent / file.relative_to(FOLDER) for file in FOLDER.glob(f"{name}/*")}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -34,19 +35,43 @@ def load_document(
     return document
 
 
+def read_named(reference: str | Path, folder: Path = Path()) -> Document:
+    """A scenario or a lecture, by its path from `folder` or its bundled name."""
+    return _anchored(read_document(bundled.find(reference, folder), str(reference)))
+
+
+def blank_page(size: str) -> Document:
+    """An empty network of `ROWSxCOLUMNS`."""
+    document = read_document(bundled.bundled()[bundled.BLANK], bundled.BLANK)
+    return document.with_value(("weights", "shape"), read_sides(size), size)
+
+
+def read_sides(text: str, option: str = "") -> list[int]:
+    """`12x10`, or one number, as it was typed after that `option`."""
+    if not re.fullmatch(r"\[?\s*\d{1,18}(\s*[xX×, ]\s*\d{1,18})?\s*\]?", text):
+        raise InputError(f"{option} {text}: write ROWSxCOLUMNS, such as 12x10".lstrip())
+    return [int(side) for side in re.findall(r"\d+", text)]
+
+
+def is_lecture(document: Document) -> bool:
+    return isinstance(document.data, dict) and "steps" in document.data
+
+
 def _document(reference: Reference) -> Document:
     if isinstance(reference, Document):
         document = reference
     elif isinstance(reference, Mapping):
         document = Document(dict(reference))
     elif isinstance(reference, str | Path):
-        document = _anchored(read_document(bundled.find(reference), str(reference)))
+        document = read_named(reference)
     else:
         raise InputError(
             f"a scenario is a path, a name or a mapping, not {type(reference).__name__}"
         )
     if not isinstance(document.data, dict):
         raise InputError(f"{document.name}: a scenario is a mapping, with keys such as `patterns:`")
+    if is_lecture(document):
+        raise InputError(f"this is a lecture, not a scenario: hopfield-sim lecture {document.name}")
     names = {
         key: Default(Scenario.model_fields[key].default)
         for key in ("weights", "units", "scheduler")

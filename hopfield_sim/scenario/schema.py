@@ -18,6 +18,11 @@ from hopfield_sim.simulation.dynamics import Default, Dynamics, named
 from hopfield_sim.views.view import DEFAULT_VIEW, View
 
 MAX_TRIALS = 10**9
+DEFAULT_RULE = "hebb"
+
+
+def view_named(name: str | None, info: ValidationInfo) -> str | None:
+    return name if name is None else View.model_validate(name, context=info.context).type
 
 
 class Plot(Settings):
@@ -40,6 +45,7 @@ class Presentation(Settings):
     title: Name = Field("", description="A heading for the report.")
     description: Name = Field("", description="A few sentences on what to watch.")
     source: Name = Field("", description="The book or paper that the scenario follows.")
+    topic: Name = Field("", description="The heading under which the gallery lists it.")
     plot: Plot = Field({}, validate_default=True, description="How an experiment is drawn.")
     view: Name = Field(DEFAULT_VIEW, description="What the UI shows first, and `draw` draws.")
     expect: Expect = Field([], description="Fields of every trial, or of the summary, to check.")
@@ -53,7 +59,7 @@ class Scenario(Presentation, Dynamics):
     )
     patterns: PatternSource | None = Field(None, description="The patterns to store.")
     examples: Examples | None = Field(None, description="Learn from noisy copies instead.")
-    weights: LearningRule = named("hebb", "How the weights are made.")
+    weights: LearningRule = named(DEFAULT_RULE, "How the weights are made.")
     cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")
     networks: int = Field(
         1, ge=1, le=10**6, description="Independent draws of random patterns and weights."
@@ -69,10 +75,7 @@ class Scenario(Presentation, Dynamics):
         {}, description="Key paths, each with a list or a range. Every combination is run."
     )
 
-    @field_validator("view")
-    @classmethod
-    def _is_a_view(cls, name: str, info: ValidationInfo) -> str:
-        return View.model_validate(name, context=info.context).type
+    _is_a_view = field_validator("view")(view_named)
 
     @model_validator(mode="wrap")
     @classmethod

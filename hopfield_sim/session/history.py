@@ -64,9 +64,14 @@ class History:
         self._thin()
 
     def forward(self, updates: float) -> None:
-        """Advance, through any changes that the user made here before going back."""
+        """Advance, through any changes that the user made here before going back.
+
+        It stops where the run does. From a limit or a cycle it goes on.
+        """
         sim = self._sim
         goal = sim.step + updates
+        if updates:
+            sim.run_on()
         while True:
             pin = self.next_pin
             try:
@@ -86,10 +91,13 @@ class History:
         del self._past[kept:]
         sim.restore(self._past[-1].snapshot)
         with sim.muted():
-            while step - sim.step > _SHORT_REPLAY and not sim.stopped:
-                sim.advance((step - sim.step) * 7 // 8)  # These make the next steps back quick.
-                self.keep()
-            sim.advance(step - sim.step)
+            while (left := step - sim.step) > 0 and (sim.run_on() or not sim.stopped):
+                if left > _SHORT_REPLAY:
+                    sim.advance(left * 7 // 8)
+                    self.keep()  # These make the next steps back quick.
+                else:
+                    sim.advance(left)
+            sim.advance(0)
             if sim.step >= self.next_pin:
                 self._redo()
                 sim.advance(0)

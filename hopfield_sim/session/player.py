@@ -22,6 +22,12 @@ _SLICE = 0.015  # seconds of work between looks at the queue
 T = TypeVar("T", Session, Training)
 
 
+def explained(error: Exception) -> str:
+    """With the setting or the plugin that is at fault."""
+    key = dotted(error.key) if isinstance(error, InputError) else ""
+    return f"{key}: {error}" if key else str(blame(error))
+
+
 class Player(Generic[T]):
     """Send it commands; read `frame` and `messages`. A failure becomes a message."""
 
@@ -90,7 +96,7 @@ class Player(Generic[T]):
     def _play(self, session: T, *, flat_out: bool = False) -> Iterator[None]:
         self.playing, self.hurrying = True, flat_out
         owed, most, then = 1.0, 64.0, time.monotonic()
-        while not session.stopped:
+        while True:
             speed, now = math.inf if self.hurrying else self.speed, time.monotonic()
             owed, then = min(owed + speed * max(now - then, 1e-9), most), now
             if owed >= 1:
@@ -99,6 +105,8 @@ class Player(Generic[T]):
                 done, took = session.step - before, time.monotonic() - now
                 owed -= min(done, speed + 1)  # A large synchronous step waits a second at most.
                 most = max(1.0, min(2 * most, done * _SLICE / max(took, 1e-6)))
+            if session.stopped and (self.hurrying or not session.cycling):
+                return
             if speed < math.inf:
                 time.sleep(max(0.0, now + _SLICE / 2 - time.monotonic()))
             yield
@@ -131,10 +139,7 @@ class Player(Generic[T]):
                 self.messages.put(("a plugin tried to exit", True))
                 self._pause()
             except Exception as error:
-                about = (
-                    f"{dotted(error.key)}: " if isinstance(error, InputError) and error.key else ""
-                )
-                self.messages.put((f"{about}{blame(error)}", True))
+                self.messages.put((explained(error), True))
                 self._pause()
 
     def _publish(self) -> None:

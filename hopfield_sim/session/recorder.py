@@ -5,8 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from hopfield_sim.kernel.events import Batch, Event
+from hopfield_sim.report.captions import named
+from hopfield_sim.report.words import counted
 from hopfield_sim.simulation.hookspecs import hookimpl
 from hopfield_sim.simulation.kinds import Damage, Watcher
+from hopfield_sim.simulation.results import Trial
 from hopfield_sim.simulation.simulation import Simulation
 from hopfield_sim.views.frame import Note, Series, Waypoint
 
@@ -22,6 +25,7 @@ class Recorder(Watcher):
     def __init__(self) -> None:
         self.series: dict[str, Series] = {}
         self.log: tuple[Event | Note, ...] = ()
+        self.latest: tuple[Event, ...] = ()
         self.marks: tuple[float, ...] = ()
         self.path: tuple[Waypoint, ...] = ()
         self._stride = 1
@@ -32,6 +36,13 @@ class Recorder(Watcher):
         """The steps just after the latest two changes."""
         self.first_change: int | None = None
         """The step just after the first change since this was cleared."""
+        self.cycle: Trial | None = None
+        """The result that found a cycle, until the run is changed."""
+        self.settings: tuple[str, ...] = ()
+        """All that has been in force and all the damage, in words."""
+        self.ran_with: tuple[str, ...] = ()
+        """Those of the `settings` that some update has felt."""
+        self._damage: tuple[str, ...] = ()  # since the last update
 
     @hookimpl
     def on_trial_start(self, sim: Simulation) -> None:
@@ -39,6 +50,10 @@ class Recorder(Watcher):
 
     @hookimpl
     def on_change(self, sim: Simulation) -> None:
+        self.cycle, self.latest = None, ()
+        if not sim.step:  # The run starts from what was done to its cue.
+            self.series = {}
+        self._describe(sim)
         self.on_sample("energy", np.array([sim.time]), np.array([sim.energy]))
         here = Waypoint(sim.step, sim.state.astype(np.float32), sim.energy)
         self.path = (*(past for past in self.path if past.step < sim.step), here)
@@ -46,6 +61,13 @@ class Recorder(Watcher):
     @hookimpl
     def on_damage(self, damage: Damage, sim: Simulation) -> None:
         self.note(sim, damage.type)
+        self._damage = (*self._damage, named(damage))[-_MARKS:]
+        self._describe(sim)
+
+    @hookimpl
+    def on_trial_end(self, trial: Trial) -> None:
+        if trial.stopped == "cycle":
+            self.cycle = trial
 
     @hookimpl
     def on_sample(self, name: str, times: np.ndarray, values: np.ndarray) -> None:
@@ -59,6 +81,8 @@ class Recorder(Watcher):
     def on_updates(self, batch: Batch, sim: Simulation) -> None:
         start = sim.step - len(batch)
         changed = np.flatnonzero(batch.old != batch.new)
+        self._extend_log(batch, changed)
+        self.ran_with, self._damage = self.settings, ()
         if sim.schedule.together:
             ends = np.flatnonzero(np.diff(batch.time, append=np.inf))
             changed = ends[np.unique(np.searchsorted(ends, changed))]
@@ -70,10 +94,25 @@ class Recorder(Watcher):
             self.last_start, self.last_unit = sim.step - 1, int(batch.unit[-1])
             self.on_sample("energy", batch.time, batch.energy)
             self._extend_path(batch, sim, np.arange(len(batch)))
+        self.latest = tuple(
+            batch.take(np.arange(self.last_start - start, len(batch))[-_LOG_LINES:])
+        )
         if changed.size and self.first_change is None:
             self.first_change = start + int(changed[0]) + 1
         self.changes = (*self.changes, *(start + changed[-2:] + 1).tolist())[-2:]
-        self.log = (*self.log, *batch.tail(_LOG_LINES))[-_LOG_LINES:]
+
+    def _extend_log(self, batch: Batch, changed: np.ndarray) -> None:
+        """Of the updates that changed nothing, only the very last one is kept."""
+        kept = (e for e in self.log if isinstance(e, Note) or e.old != e.new)
+        rows = np.union1d(changed[-_LOG_LINES:], [len(batch) - 1])
+        self.log = (*kept, *batch.take(rows))[-_LOG_LINES:]
+
+    def _describe(self, sim: Simulation) -> None:
+        model, dynamics = sim.simulator.model, sim.simulator.dynamics
+        parts = filter(None, [model.learning_rule, dynamics.units, dynamics.scheduler])
+        words = [*map(named, parts), counted(len(model.patterns or ()), "pattern")]
+        new = (word for word in words if word not in self.ran_with)
+        self.settings = (*self.ran_with, *new, *self._damage)[:_MARKS]
 
     def _extend_path(self, batch: Batch, sim: Simulation, ends: np.ndarray) -> None:
         """Keep the first state of each stride, found by undoing the batch back to those `ends`."""

@@ -29,13 +29,14 @@ def companions(path: Path) -> tuple[Path, Path]:
 
 
 def save(session: Session, path: Path) -> None:
-    sim, scenario = session.sim, session.point.scenario
+    sim, scenario, document = session.sim, session.point.scenario, session.point.document
     model = sim.simulator.model
     dynamics = sim.simulator.dynamics
     rule = sim.simulator.model.learning_rule
     network_file, cue_file = companions(path)
     data: dict[str, Any] = {
-        "title": f"{scenario.title or path.stem}, from time {sim.time:.2f}",
+        "title": path.stem,
+        "description": f"Saved from “{scenario.title or document.name}” at time {sim.time:.2f}.",
         "seed": session.point.seed,
     }
     if model.patterns:
@@ -64,6 +65,7 @@ def save(session: Session, path: Path) -> None:
             write_network(draft, Model(sim.weights, model.patterns, rule if intact else None))
         if "file" in data["cue"]:
             np.save(files.enter_context(replacing(cue_file)), state)
+    session.drawings.save()
 
 
 def _recreated(sim: Simulation, kind: Any, *arguments: Any) -> Iterator[dict[str, Any]]:

@@ -17,9 +17,14 @@ from hopfield_sim.limits import one_blas_thread
 from hopfield_sim.network.learning import LearningRule
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import Model
+from hopfield_sim.report.advice import diagnosis, remedy
+from hopfield_sim.scenario.schema import DEFAULT_RULE
+from hopfield_sim.session.comparison import Comparison
+from hopfield_sim.session.drawings import Drawings
 from hopfield_sim.session.history import Cause, History
 from hopfield_sim.session.recorder import Recorder
 from hopfield_sim.session.training import Training
+from hopfield_sim.simulation.dynamics import Dynamics
 from hopfield_sim.simulation.kinds import Damage, Monitor
 from hopfield_sim.simulation.simulator import MOST_CHECKED, Simulator
 from hopfield_sim.views.frame import Frame
@@ -31,9 +36,16 @@ class Session:
     """One trial of a scenario. Left alone, it follows the very trajectory that `run` gives."""
 
     def __init__(
-        self, point: Point, network: int = 0, trial: int = 0, training: Training | None = None
+        self,
+        point: Point,
+        network: int = 0,
+        trial: int = 0,
+        training: Training | None = None,
+        comparison: Comparison | None = None,
     ) -> None:
         self.point, self.network = point, network
+        self.drawings, self._comparison = Drawings(), comparison or Comparison()
+        self._first_rule = validate(LearningRule, DEFAULT_RULE, point.experiment.registry)
         self.training = training or Training(point.experiment.registry)
         self._cue_names: list[str] = []
         self._cue, self._registry = point.scenario.cue, point.experiment.registry
@@ -56,18 +68,23 @@ class Session:
     def stopped(self) -> bool:
         return bool(self.sim.stopped)
 
+    @property
+    def cycling(self) -> bool:
+        return self.recorder.cycle is not None
+
     def frame(self) -> Frame:
         sim, seen, judge = self.sim, self.recorder, self.sim.simulator.judge
         name = sim.nearest if sim.target is None else sim.target
         reference, wrong = None, np.zeros(sim.size, bool)
         if sim.patterns and name is not None:
             reference = sim.patterns.index(name)
-            wrong = judge.wrong(sim.signed, sim.patterns.compact[reference]) & ~sim.unknown
+            wrong = judge.wrong(sim.signed, sim.patterns.compact[reference]) | sim.unknown
         return Frame(
             sim.simulator,
             sim.state.copy(),
-            np.where(sim.unknown, 0, self._signed()),
+            np.nan_to_num(self._picture()),
             sim.frozen.copy(),
+            sim.unknown.copy(),
             reference,
             wrong,
             sim.overlaps,
@@ -83,7 +100,9 @@ class Session:
             seen.series,
             seen.marks,
             seen.log,
-            sim.result if sim.stopped else None,
+            seen.latest,
+            seen.cycle or (sim.result if sim.stopped else None),
+            self._comparison.earlier(),
         )
 
     def forward(self, updates: float) -> None:
@@ -104,6 +123,7 @@ class Session:
         """Go to just after the next change. It may be far off, so this yields as it looks."""
         sim, history, leap = self.sim, self.history, 1
         pin = history.next_pin
+        sim.run_on()
         while not sim.stopped:
             self.recorder.first_change = None
             history.forward(max(1, min(leap, pin - 1 - sim.step)))
@@ -127,21 +147,34 @@ class Session:
         """Go back to the cue with the patterns and settings in force, and undamaged weights."""
         if pattern is not None:
             self._cue = self._cue.starting_from(pattern)
-        self._start(self.sim.simulator.changed(), self.sim.trial + new_cue)
+        following = new_cue and self.drawings.cue is None  # After a drawing, its own is new.
+        if new_cue or pattern is not None:
+            self.drawings.cue = None
+        self._start(self.sim.simulator.changed(), self.sim.trial + following)
 
     def start_from(self, position: int) -> None:
         """Go to one of the cues of the scenario's file."""
-        self._cue = self.point.scenario.cue
+        self._cue, self.drawings.cue = self.point.scenario.cue, None
         self._start(self.sim.simulator.changed(), position, in_turn=True)
 
     def paint(self, units: Any, on: bool | None) -> None:
-        """Turn some units on or off or, with None, to the opposite of the first."""
+        """Turn some units on or off or, with None, to the opposite of the first.
+
+        The picture becomes the cue, so that a restart comes back to it.
+        """
         with self._changing("painted"):
             state = np.where(self.sim.unknown, np.nan, self.sim.state)
             if on is None:
-                on = bool(self._signed()[units[0]] <= 0)
+                on = not self._picture()[units[0]] > 0
             state[units] = self.sim.scale[on]
             self.sim.set_state(state)
+        self.drawings.paint(self._picture(), self.sim.target)
+        self._comparison.start_from(self._picture())
+
+    def clear(self) -> None:
+        """Start afresh from a picture with every unit off, which is meant to be no pattern."""
+        self.drawings.paint(np.full(self.sim.size, -1.0), None)
+        self.restart()
 
     def damage(self, spec: Any) -> None:
         damage = validate(Damage, spec, self._registry)
@@ -166,44 +199,95 @@ class Session:
         with self._changing("new scheduler"):
             self.sim.set_scheduler(spec)
 
-    def set_rule(self, spec: Any) -> None:
+    def set_rule(self, spec: Any) -> str | None:
         rule = validate(LearningRule, spec, self._registry, self.point.document.folder)
-        self._retrain(rule, self.sim.patterns, f"learned by {rule.type}")
+        if self.sim.patterns is None and rule.own_size() is None:
+            self._first_rule = rule
+            return f"What you store will be learned by {rule.type}."
+        self._relearn(rule, self.sim.patterns, f"learned by {rule.type}")
+        return None
 
-    def memorise(self, name: str = "") -> None:
-        """Store the present state as one more pattern, which becomes the target."""
+    def memorise(self, name: str = "") -> str:
+        """Store the picture as one more pattern, and start afresh from it."""
         sim, old = self.sim, self.sim.patterns
         taken = old.names if old else ()
         name = name or next(f"new-{k}" for k in count(1) if f"new-{k}" not in taken)
-        signed = np.nan_to_num(sim.signed)
-        shape = sim.simulator.model.shape
-        patterns = old.with_state(signed, name) if old else Patterns(signed > 0, [name], shape)
-        self._retrain(self._learning_rule(), patterns, f"stored {name}", name)
+        if old is None:
+            patterns = Patterns(self._picture() > 0, [name], sim.simulator.model.shape)
+        else:
+            patterns = old.with_state(np.nan_to_num(sim.signed), name)
+            if (same := (old.compact == patterns.compact[-1]).all(axis=1)).any():
+                raise InputError(f"this picture is stored already, as {taken[same.argmax()]}")
+        model = self._learn(self._learning_rule(), patterns)
+        simulator = sim.simulator.changed(model)
+        self.drawings.store(patterns.scale.to_signed(patterns.compact[-1]), name)
+        self._start(simulator, sim.trial)
+        return f"Stored {name}. {self._advice()}".strip()
 
-    def forget(self, name: str) -> None:
-        old = self.sim.patterns
-        if old is None or len(old) == 1:
-            raise InputError("a network needs one memory at least")
-        kept = old.select([other for other in old.names if other != name])
-        self._retrain(self._learning_rule(), kept, f"forgot {name}")
+    def forget(self, name: str) -> str:
+        old = self.sim.simulator.outline.stored
+        if len(old) > 1:
+            kept = old.select([other for other in old.names if other != name])
+            self._relearn(self._learning_rule(), kept, f"forgot {name}")
+        elif self.point.count:
+            raise InputError("this network needs one memory at least")
+        else:
+            self._first_rule = self._learning_rule()
+            self._relearn(self.point.scenario.weights, None, f"forgot {name}")
+        return f"Forgot {name}."
 
-    def _signed(self) -> np.ndarray:
-        return self.sim.scale.to_signed(self.sim.state)
+    def hold_memories(self) -> str:
+        """Start afresh, with a learning rule under which every pattern is stable."""
+        patterns = self.sim.simulator.outline.stored
+        if len(self.sim.simulator.changed().stable_patterns()) == len(patterns):
+            return "This rule holds every memory already."
+        if (found := self._remedy()) is None or found.model.learning_rule is None:
+            raise InputError("no rule is known to hold all these memories; try others with l")
+        model = self._learn(found.model.learning_rule, patterns, found.dynamics)
+        units, scheduler = found.dynamics.units, found.dynamics.scheduler
+        simulator = self.sim.simulator.changed(model, units=units, scheduler=scheduler)
+        self._start(simulator, self.sim.trial)
+        return f"Learned by {found.model.learning_rule.type}. Every memory is stable."
+
+    def _advice(self) -> str:
+        """Why some memories are not stable, and what would hold them."""
+        simulator, patterns = self.sim.simulator, self.sim.simulator.outline.stored
+        if (stable := _stable(simulator)) is None or len(stable) == len(patterns):
+            return ""
+        text = diagnosis(self._learning_rule(), patterns, len(patterns) - len(stable))
+        if (found := self._remedy()) and (rule := found.model.learning_rule):
+            return f"{text} Press L to learn by {rule.type}, which holds them all."
+        return text
+
+    def _remedy(self) -> Simulator | None:
+        simulator = self.sim.simulator
+        patterns = simulator.outline.stored
+        return remedy(self.point, self._learning_rule(), patterns, simulator.dynamics)
+
+    def _picture(self) -> np.ndarray:
+        """The state with off as −1 and on as +1. Dead and unknown units are NaN."""
+        return np.where(self.sim.unknown, np.nan, self.sim.scale.to_signed(self.sim.state))
 
     def _learning_rule(self) -> LearningRule:
         rule = self.sim.simulator.model.learning_rule
+        if self.sim.patterns is None:
+            return self._first_rule
         if rule is None or rule.own_size() is not None:
             raise InputError("these weights are given, not learned: choose a learning rule first")
         return rule
 
-    def _retrain(
-        self, rule: LearningRule, patterns: Patterns | None, note: str, target: str = ""
-    ) -> None:
-        dynamics = self.sim.simulator.dynamics
-        dynamics.check(dynamics.outline(self.sim.size, patterns, rule))
-        model = self._teach(rule, patterns)
+    def _relearn(self, rule: LearningRule, patterns: Patterns | None, note: str) -> None:
+        model = self._learn(rule, patterns)
         with self._changing(note):
-            self.sim.set_model(model, target or self.sim.target)
+            self.sim.set_model(model, self.sim.target)
+
+    def _learn(
+        self, rule: LearningRule, patterns: Patterns | None, dynamics: Dynamics | None = None
+    ) -> Model:
+        """It is refused before any training, if the rule does not suit the dynamics."""
+        dynamics = dynamics or self.sim.simulator.dynamics
+        dynamics.check(dynamics.outline(self.sim.size, patterns, rule))
+        return self._teach(rule, patterns)
 
     def _teach(self, rule: LearningRule, patterns: Patterns | None) -> Model:
         return self.training.record(rule, partial(self.point.teach, rule, patterns, self.network))
@@ -213,6 +297,7 @@ class Session:
         """Make a change whole, and pin it in the history, or else undo it."""
         before = self.sim.snapshot()
         try:
+            self.sim.run_on()
             yield
         except Exception:
             self.sim.restore(before)
@@ -229,13 +314,14 @@ class Session:
             maker = point.cue_maker(simulator.outline, self._cue.starting_from(None))
         if (starts := maker.starts) and starts.names:
             self._cue_names = [starts.names[row] for row in starts.order.tolist()]
-        cues, recorder = (
-            maker.make(point.seed, self.network, range(trial, trial + 1), total),
-            Recorder(),
-        )
-        sim = simulator.start(cues, watchers={"": recorder})
+        cues = maker.make(point.seed, self.network, range(trial, trial + 1), total)
+        recorder = Recorder()
+        sim = self.drawings.start(simulator, cues, {"": recorder})
         sim.warm_up()
         self.sim, self.recorder, self.history = sim, recorder, History(sim)
+        drawn = self.drawings.cue
+        start = simulator.outline.scale.to_signed(cues.states[0]) if drawn is None else drawn
+        self._comparison.begin(start, recorder)
         if self._registry.listeners:  # A replay, which they do not hear, could not redo it.
             sim.on_diverted = lambda sim: self.history.keep(Cause.PLUGIN)
 

@@ -22,6 +22,10 @@ _UNITS, _PATTERNS = 64, 12  # of which an iterate is kept
 _SWEEP = 10  # iterations
 
 
+class Cancelled(InputError):
+    pass
+
+
 @dataclass
 class _Recording:
     rule: LearningRule
@@ -33,6 +37,8 @@ class _Recording:
 
 class Training:
     """One thread may `record` while another moves through what has been recorded."""
+
+    cycling = False
 
     def __init__(self, registry: Registry) -> None:
         self.registry, self.busy = registry, False
@@ -48,7 +54,7 @@ class Training:
         def watch(lesson: Lesson, step: TrainingStep, weights: Any) -> None:
             nonlocal recording
             if self._cancelled:
-                raise InputError("training was cancelled")
+                raise Cancelled("Training was cancelled.")
             recording = recording or _Recording(rule, lesson)
             if weights and len(recording.steps) % (1 + len(recording.steps) // _EVERY_ITERATE) == 0:
                 recording.iterates.append(_iterate(lesson, len(recording.steps), weights()))

@@ -10,6 +10,7 @@ from typing import Any
 from hopfield_sim.errors import calling_plugin
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.network.outline import Outline
+from hopfield_sim.session.comparison import Comparison
 from hopfield_sim.session.player import SPEEDS, Player
 from hopfield_sim.session.session import Session
 from hopfield_sim.session.training import Training
@@ -27,6 +28,7 @@ class Viewer:
         self.drawing: Drawing | None = None
         self._cancellations = 0
         self.training = Training(point.experiment.registry)
+        self._comparison = Comparison()
         self.recall: Player[Session] = Player(self._draw)
         self.replay: Player[Training] = Player(self._draw)
         self.recall.speed = min(SPEEDS, key=lambda speed: abs(math.log(4 * speed / point.size)))
@@ -45,7 +47,7 @@ class Viewer:
 
     def open(self, find: Callable[[], Point]) -> None:
         self.cancel()
-        self.recall.open(lambda: Session(find(), *self._place, self.training))
+        self.recall.open(lambda: Session(find(), *self._place, self.training, self._comparison))
 
     def cancel(self) -> None:
         """Stop any training, and drop the keys that wait behind it."""

@@ -17,6 +17,7 @@ from hopfield_sim.kernel.engine import Engine, Limits
 from hopfield_sim.kernel.fields import Fields
 from hopfield_sim.kernel.layout import Core
 from hopfield_sim.kernel.parts import UnitsPart
+from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.kernel.response import move_ramps
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import Model
@@ -91,6 +92,12 @@ class Simulator:
             model or self.model, dynamics, registry, clamp=self.limits.clamp, trials=self.trials
         )
 
+    def left_alone(self, **settings: Any) -> Simulator:
+        """The weights in force, with no clamp, no more damage, and nothing that watches."""
+        registry, model = self.registry.unheard(), replace(self.model, weights=self.weights)
+        dynamics = self.dynamics.changed(registry, damage=[], monitors=[], **settings)
+        return Simulator(model, dynamics, registry, trials=self.trials)
+
     def in_force(self, weights: Weights, schedule: Schedule) -> Simulator:
         """This one as a trial has left it: damaged, or with a schedule that has taken over."""
         twin = copy(self)
@@ -125,6 +132,11 @@ class Simulator:
     def run(self, cues: Cues, jobs: int = 1, listeners: Sequence[object] = ()) -> Trials:
         """Run trials to their ends. Threads share them, unless a plugin listens."""
         return Trials(self, cues, running.run(self, cues, jobs, listeners))
+
+    def run_from_patterns(self, positions: np.ndarray) -> Trials:
+        """A trial from each of these stored patterns, with the same chance every time."""
+        states = self.unit_rule.scale.from_signed(self.outline.stored.compact[positions])
+        return self.run(Cues(states, trial_keys(0, 0, range(len(states))), positions))
 
     def standings(self, *, asked: bool = True) -> list[Standing]:
         """A pattern is stable if no unit of it would go wrong. Noise is left out."""

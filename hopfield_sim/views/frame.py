@@ -54,6 +54,13 @@ class Waypoint(NamedTuple):
     energy: float
 
 
+class Earlier(NamedTuple):
+    """The energy of another run from the same cue, named by what was different then."""
+
+    name: str
+    energy: Series
+
+
 @dataclass(frozen=True)
 class Frame:
     """A recall, between two updates."""
@@ -65,10 +72,12 @@ class Frame:
     signed: np.ndarray
     """With off as −1 and on as +1. Dead and unknown units are 0."""
     frozen: np.ndarray
+    unknown: np.ndarray
+    """If such a unit is `frozen` too, it is dead."""
     reference: int | None
     """The position of the target or, without one, of the nearest pattern."""
     wrong: np.ndarray
-    """The known units that differ from that pattern."""
+    """The units that differ from that pattern, as `errors` counts them."""
     overlaps: np.ndarray
     stable: frozenset[str] | None
     cue_names: Sequence[str]
@@ -84,7 +93,12 @@ class Frame:
     series: dict[str, Series]
     marks: tuple[float, ...]
     log: tuple[Event | Note, ...]
+    """The latest changes, and the last update."""
+    latest: tuple[Event, ...]
+    """The updates of the last step, up to 64, unless something else has changed the run since."""
     result: Trial | None
+    """Once the run has stopped, or has been found to go round."""
+    earlier: Earlier | None
 
 
 class Iterate(NamedTuple):

@@ -23,6 +23,8 @@ class View(NetworkComponent):
     """Whether it is given a `TrainingFrame`, which the keys for time then move, or a `Frame`."""
     keys: ClassVar[Mapping[str, str]] = {}
     """Its own keys, such as `o` or `shift+up`, each with a word for what it does."""
+    shortcut: ClassVar[str | None] = None
+    """The key with which the terminal UI opens it."""
 
     @abstractmethod
     def draw(self, frame: Any) -> Drawing: ...

@@ -1,4 +1,5 @@
 title: Twenty-six letters in 320 units
+topic: Learning rules
 description: >
   Letters share most of their strokes, and Hebb's rule holds none of them: try --set
   weights=hebb. The projection rule holds them all, and cleans up each one in turn.

@@ -1,4 +1,5 @@
 title: Asymmetric weights never settle
+topic: Small enough to follow by hand
 description: >
   The first unit copies the second, and the second contradicts the first. No state suits both,
   so there is no fixed point and no Lyapunov function, even one update at a time.

@@ -1,4 +1,5 @@
 title: Basins shrink as the load grows
+topic: Capacity
 description: >
   How much noise can a memory take? With few patterns, nearly half of the units may be wrong.
   Each added pattern takes some of the others' room.

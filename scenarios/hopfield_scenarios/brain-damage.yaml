@@ -1,4 +1,5 @@
 title: Memories survive brain damage
+topic: Damage
 description: >
   26 of the 300 weights are deleted, a different 26 in each trial. Each memory is spread over
   all the weights, so all five survive about 82% of such cuts, and any one of them nearly every

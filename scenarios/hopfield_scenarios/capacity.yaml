@@ -1,4 +1,5 @@
 title: The capacity cliff at 0.138
+topic: Capacity
 description: >
   Each trial starts at a stored pattern. Below a load of 0.138 it stays close; above it, the
   memory is lost at once. In a finite network the cliff is rounded and comes a little late, and

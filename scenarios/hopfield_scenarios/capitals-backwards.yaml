@@ -1,4 +1,5 @@
 title: From a country to its city
+topic: Recall
 description: >
   The memory has no key and no value: any part of a pattern can call up the rest. Here only the
   end is given.

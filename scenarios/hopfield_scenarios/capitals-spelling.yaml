@@ -1,4 +1,5 @@
 title: Correcting the spelling
+topic: Recall
 description: >
   Nothing is unknown, but four letters are wrong, and the network is not told which. Watch them
   turn as the others outvote them.

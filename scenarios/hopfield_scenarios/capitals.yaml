@@ -1,4 +1,5 @@
 title: From a city to its country
+topic: Recall
 description: >
   Nine capitals are stored with their countries. Half of the cue is unknown, and the network
   fills it in. Hebb's rule cannot hold lines that are this alike, so the weights are a

@@ -1,4 +1,5 @@
 title: Completing half a picture
+topic: Recall
 description: >
   The lower half of the 3 is unknown, and adds nothing to any field until it is first updated.
   The upper half is clamped. Watch the rest grow out of it.

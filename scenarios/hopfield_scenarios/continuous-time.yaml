@@ -1,4 +1,5 @@
 title: Every unit drifts at once
+topic: Continuous units
 description: >
   There are no turns: each unit drifts towards the tanh of its field. Watch the picture go grey
   where it is in doubt, while the free energy glides down.

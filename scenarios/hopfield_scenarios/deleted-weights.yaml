@@ -1,4 +1,5 @@
 title: Recall against deleted weights
+topic: Damage
 description: >
   Deleting weights at random acts as extra noise on the fields. A lightly loaded network loses
   nothing until most of them are gone, and then fails quickly.

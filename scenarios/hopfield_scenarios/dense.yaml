@@ -1,4 +1,5 @@
 title: Twice as many patterns as units
+topic: Modern networks
 description: >
   Hebb's rule would hold about 14 patterns in these 100 units. With an energy that is cubic in
   each overlap, the nearest pattern outvotes the other 199.

@@ -1,4 +1,5 @@
 title: Stopping before the noise is learned
+topic: Training by gradient
 description: >
   The loss on the noisy copies goes on falling, while that on fresh ones turns and climbs. A
   share of the copies is held back to tell when, and the weights of that iteration are kept.

@@ -1,4 +1,5 @@
 title: The loss over two weights
+topic: Training by gradient
 description: >
   Two of the 300 weights are trained, so the loss is a surface with one narrow valley. At this
   rate descent zigzags across it. Press o for the next optimiser, [ and ] for the rate, and click

@@ -1,4 +1,5 @@
 title: Ten thousand patterns in 100 units
+topic: Modern networks
 description: >
   With an exponential energy, the pattern with the largest overlap decides almost alone, and the
   capacity grows exponentially with the number of units.

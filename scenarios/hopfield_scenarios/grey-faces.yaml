@@ -1,4 +1,5 @@
 title: Six grey faces, from their top halves
+topic: Modern networks
 description: >
   The faces are much alike, and their lower halves are hidden. The modern network weighs each
   stored picture by its likeness to what it can see, and completes the nearest in one step.

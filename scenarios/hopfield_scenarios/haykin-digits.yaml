@@ -1,4 +1,5 @@
 title: Recall a corrupted 6
+topic: Recall
 description: >
   Eight pictures are stored in 120 units. A quarter of the pixels of the 6 are wrong. Watch the
   energy fall with every change as the digit returns.

@@ -1,4 +1,5 @@
 title: Continuous units at high gain
+topic: Continuous units
 description: >
   Steep tanh units act almost as binary ones, and the 6 returns. It is now the free energy that
   never rises: the energy, less an entropy that favours shades of grey.

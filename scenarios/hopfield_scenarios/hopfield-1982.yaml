@@ -1,4 +1,5 @@
 title: Hopfield's own experiment
+topic: Capacity
 description: >
   Ten memories in 100 units of 0 and 1. The paper found about 0.6 of them free of errors. Units
   of ±1 get twice the signal from the same weights: try --set units=sign.

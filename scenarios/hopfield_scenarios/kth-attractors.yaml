@@ -1,4 +1,5 @@
 title: Three patterns in eight units
+topic: Small enough to follow by hand
 description: >
   Small enough to try every state: hopfield-sim attractors kth-attractors finds 6 stable ones,
   the patterns and their negatives. With --set weights.diagonal=true there are 14.

@@ -1,4 +1,5 @@
 title: Fixed rates, and the optimal one
+topic: Training by gradient
 description: >
   A fixed rate that is safe at the start, 0.04, takes hundreds of steps, because the curvature
   falls as training goes on. Above 1 the loss never settles. The optimal rate is one over the

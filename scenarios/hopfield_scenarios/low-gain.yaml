@@ -1,4 +1,5 @@
 title: Continuous units at low gain
+topic: Continuous units
 description: >
   With a gain below one over the largest eigenvalue of the weights, entropy wins. The only
   minimum of the free energy is all grey, and every cue fades to it.

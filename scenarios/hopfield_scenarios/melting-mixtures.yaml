@@ -1,4 +1,5 @@
 title: Mixtures melt at T = 0.46
+topic: Temperature
 description: >
   Each trial starts in a mixture of three memories, with overlaps near one half. Above T = 0.46
   the mixture is unstable and one memory takes over, so a little noise improves recall.

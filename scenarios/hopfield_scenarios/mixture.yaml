@@ -1,4 +1,5 @@
 title: A mixture of three memories
+topic: Energy and spurious states
 description: >
   The majority vote of three random patterns was never stored, yet it is stable and corrects
   noise. Watch three overlaps settle near one half, at a higher energy than any memory.

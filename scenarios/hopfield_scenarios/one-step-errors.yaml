@@ -1,4 +1,5 @@
 title: The chance that one unit is unstable
+topic: Capacity
 description: >
   One synchronous step from each stored pattern, with over 100,000 units tried at every point.
   The other patterns act as Gaussian noise on the field. Keeping the diagonal hides errors, as

@@ -1,4 +1,5 @@
 title: The optimal rate, on one weight
+topic: Training by gradient
 description: >
   Near a point the loss is nearly a parabola. A step of the gradient over the curvature lands at
   the bottom of that parabola; half of it falls short, and twice it crosses to the other side.

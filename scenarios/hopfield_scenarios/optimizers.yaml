@@ -1,4 +1,5 @@
 title: Seven ways down the same hill
+topic: Training by gradient
 description: >
   Every optimiser reaches the same weights. Those that use the curvature, or estimate it, take
   ten to thirty steps, and descent at its optimal rate is among them. Momentum keeps the small

@@ -1,4 +1,5 @@
 title: Synchronous updates can oscillate
+topic: Small enough to follow by hand
 description: >
   Two units each copy the other. Updated together they swap for ever, and only a function of two
   steps is sure not to rise. Change the scheduler to sequential and they agree at once.

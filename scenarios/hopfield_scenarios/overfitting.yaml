@@ -1,4 +1,5 @@
 title: Overfitting, and four remedies
+topic: Training by gradient
 description: >
   The network sees only ten noisy copies of each letter. With next to no decay it learns their
   noise, and its loss on fresh copies climbs past the 0.69 of no weights at all. Decay, early

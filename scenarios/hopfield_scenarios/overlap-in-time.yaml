@@ -1,4 +1,5 @@
 title: Recall step by step, from near and far
+topic: Order of updates
 description: >
   All units update together. The first step raises the overlap from any start, but from too far
   away the network then drifts off again. Theory is exact for two steps, and no further.

@@ -1,4 +1,5 @@
 title: One memory too many
+topic: Capacity
 description: >
   These 25 units hold the first five patterns. With a sixth, only J is stable: start at any
   other, with no noise at all, and the network walks away from it into a spurious state.

@@ -1,4 +1,5 @@
 title: Every pattern exact, up to N/(4 ln N)
+topic: Capacity
 description: >
   Long before the cliff, single units start to go wrong. This is the share of networks in which
   every pattern is exactly stable, as more are stored. Plot monitors.stability.count to count

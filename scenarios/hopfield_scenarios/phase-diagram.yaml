@@ -1,4 +1,5 @@
 title: Where memory works, in load and temperature
+topic: Temperature
 description: >
   Load and temperature are two kinds of noise, and each leaves less room for the other. The line
   is where the retrieval state ends in an infinite network; a finite one lingers beyond it.

@@ -1,4 +1,5 @@
 title: Random weights, asymmetric and symmetric
+topic: Energy and spurious states
 description: >
   With symmetric weights the energy falls to a fixed point within a few sweeps, even though
   nothing was stored. With asymmetric ones the state wanders until the limit.

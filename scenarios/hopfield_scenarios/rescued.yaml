@@ -1,4 +1,5 @@
 title: The overloaded letters, rescued by training
+topic: Training by gradient
 description: >
   Hebb's rule holds one of these six letters. Here each unit is trained to predict itself from
   the others. Watch the loss fall and the letters turn stable, until all six are.

@@ -1,4 +1,5 @@
 title: The negative of a memory is a memory too
+topic: Energy and spurious states
 description: >
   Turning every unit over leaves the energy as it was. With most of its pixels flipped, the 3 is
   nearer its own negative, and goes there.

@@ -1,4 +1,5 @@
 title: The capacity of five learning rules
+topic: Learning rules
 description: >
   Exact recall from 10 wrong units of 100. Each rule does better than Hebb's. Stable is not the
   same as recallable: with 90 patterns three of these rules hold every one, and none corrects

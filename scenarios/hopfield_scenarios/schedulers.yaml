@@ -1,4 +1,5 @@
 title: Does the order of updates matter?
+topic: Order of updates
 description: >
   The same noisy cues are given to each scheduler. The order changes the path, and how long it
   takes (plot y: sweeps), but hardly changes how much noise a memory can take.

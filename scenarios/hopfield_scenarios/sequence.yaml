@@ -1,4 +1,5 @@
 title: Five patterns in a cycle
+topic: Order of updates
 description: >
   The weights tie each pattern to the next, so they are not symmetric and nothing is stable.
   With synchronous updates the network steps through its memories for ever. Watch the overlaps

@@ -1,4 +1,5 @@
 title: Sparse patterns need a threshold
+topic: Capacity
 description: >
   One unit in ten is on. Under the covariance rule a stored unit has a field near 0.9 if on, and
   near −0.1 if off. A threshold between them holds a load of 0.2, more than unbiased patterns

@@ -1,4 +1,5 @@
 title: The overlap wavers most where the memory melts
+topic: Temperature
 description: >
   A network with one pattern is a magnet in disguise. Its susceptibility, the variance of the
   overlap, peaks where order gives way: higher, and nearer to T = 1, the larger the network.

@@ -1,4 +1,5 @@
 title: Overlap against temperature
+topic: Temperature
 description: >
   With very few patterns, the time-averaged overlap of stochastic units follows m = tanh(m/T).
   It fades smoothly, and is gone at T = 1.

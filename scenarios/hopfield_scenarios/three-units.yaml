@@ -1,4 +1,5 @@
 title: Three units, two memories
+topic: Small enough to follow by hand
 description: >
   Small enough to follow by hand: the weights are ±2/3. Only the first unit of the cue
   disagrees with its field, and one flip restores the memory.

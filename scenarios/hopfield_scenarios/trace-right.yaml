@@ -1,4 +1,5 @@
 title: A published recall, update by update
+topic: Recall
 description: >
   The first 14 updates follow the published order, and give the published energies: try --trace.
   Then the units take turns until the 6 is back.

@@ -1,4 +1,5 @@
 title: A corrupted 9 ends in a spurious state
+topic: Energy and spurious states
 description: >
   The energy falls as it should, but into a minimum that nobody stored. It is six pixels from
   the 9, and is exactly a mixture of three digits.

@@ -1,4 +1,5 @@
 title: A corrupted 2 ends at 6
+topic: Energy and spurious states
 description: >
   Every update goes downhill, and the network still finds the wrong memory. The 6 has the
   deepest minimum of the eight, and shares much of its outline with the 2.

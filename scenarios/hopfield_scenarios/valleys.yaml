@@ -1,4 +1,5 @@
 title: Each memory lies at the bottom of a valley
+topic: Energy and spurious states
 description: >
   This is the energy on the way from a noisy 3 to the two memories that are most like it. The
   run only ever goes down, so it ends in the valley on its own side of the ridge.

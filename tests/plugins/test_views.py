@@ -269,13 +269,13 @@ def test_free_weights_that_make_no_sense_are_refused(weights, complaint):
 @pytest.mark.parametrize(
     ("name", "offered"),
     [
-        ("three-units", "state network landscape"),
+        ("three-units", "state network landscape memories"),
         ("asymmetric", "state network landscape"),
-        ("capitals", "state landscape"),
-        ("grey-faces", "state landscape"),
-        ("low-gain", "state landscape"),
-        ("sequence", "state landscape"),
-        ("error-surface", "state surface landscape training"),
+        ("capitals", "state landscape memories"),
+        ("grey-faces", "state landscape memories"),
+        ("low-gain", "state landscape memories"),
+        ("sequence", "state landscape memories"),
+        ("error-surface", "state surface landscape training memories"),
     ],
 )
 def test_views_are_offered_where_they_apply_and_fit_any_panel(name, offered):
@@ -313,3 +313,23 @@ def test_draw_says_why_it_cannot(arguments, complaint, tmp_path):
     result = cli("draw", "--out", tmp_path / "a.png", *arguments)
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert complaint in " ".join(result.stderr.split())
+
+
+def test_memories_settle_as_they_do_in_a_run_on_the_damaged_weights():
+    cut = {"damage": [{"type": "clip-weights"}], "cue": {"hide": "top", "clamp": True}}
+    session = session_of("overloaded", **cut)
+    columns = drawn(session, "memories").parts[0].parts
+    trials = hs.run("overloaded", set={"damage": cut["damage"], "expect": None}, states=True).trials
+    assert [column.parts[1].values.ravel().tolist() for column in columns] == [
+        list(trial["state"]) for trial in trials
+    ]
+    assert [column.parts[0].title for column in columns] == [t["target"] for t in trials]
+
+
+def test_every_memory_is_on_some_page():
+    session, titles = session_of("alphabet"), []
+    view = views_of(session.point.experiment.registry)["memories"]
+    for _ in range(3):
+        titles += [column.parts[0].title for column in view.draw(session.frame()).parts[0].parts]
+        view = view.press("o", session.frame())
+    assert tuple(titles) == session.sim.patterns.names

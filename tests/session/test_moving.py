@@ -40,7 +40,7 @@ CHANGES = [
     lambda session: session.set_scheduler("sequential"),
     lambda session: session.set_scheduler("synchronous"),
     lambda session: session.set_units("sign" if session.sim.schedule.reads_fields else WARM),
-    lambda session: session.memorise(),
+    lambda session: session.set_rule("storkey"),
 ]
 
 
@@ -69,6 +69,12 @@ def move(session, name):
         session.forward(1)
     else:
         list(getattr(session, name)() or ())
+
+
+def go_on_to(session, step):
+    """Through any limit or cycle on the way."""
+    for _ in range(step + 1):
+        session.forward(max(step - session.sim.step, 0))
 
 
 def standing(session):
@@ -151,16 +157,18 @@ def test_any_mix_of_moves_stands_where_a_straight_run_does(
     def go_straight_to(goal):
         while due and due[0][0] <= goal:
             step, change = due.pop(0)
-            reference.forward(step - reference.sim.step)
+            go_on_to(reference, step)
             change(reference)
-        reference.forward(goal - reference.sim.step)
+        go_on_to(reference, goal)
 
     go_straight_to(session.sim.step)
     if session.sim.stopped:  # A greedy scheduler finds that it is done when it is next asked.
-        reference.forward(1)
+        reference.sim.advance(1)
     assert standing(session) == standing(reference)
-    go_straight_to(np.inf)
-    session.forward(np.inf)
+    if due:
+        go_on_to(session, last := due[-1][0])
+        go_straight_to(last)
+    session.forward(np.inf), reference.forward(np.inf)
     assert_same_result(session.sim.result, reference.sim.result)
 
 
@@ -198,6 +206,18 @@ def test_a_new_change_replaces_those_that_were_rewound():
     session.paint([0], None)
     session.forward(10)
     assert not session.sim.frozen.any()
+
+
+@pytest.mark.parametrize("dynamics", [DYNAMICS[7], DYNAMICS[6]], ids=["limit", "cycle"])
+def test_a_run_that_went_on_past_its_end_is_rewound_as_it_went(dynamics):
+    session, seen = opened(**dynamics), {}
+    while session.sim.step < 30 * SIZE:
+        session.forward(1)
+        seen[session.sim.step] = standing(session)
+    assert {stand["stopped"] for stand in seen.values()} > {None}
+    for step in sorted(seen, reverse=True)[::7]:
+        session.history.back_to(step)
+        assert standing(session) == seen[step]
 
 
 def test_a_refused_change_leaves_no_trace():

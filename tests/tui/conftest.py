@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from hopfield_sim.tui.app import HopfieldApp
-from hopfield_sim.tui.screens import gallery
 from hopfield_sim.tui.screens.run import RunScreen
 from networks import load_point
 
@@ -17,7 +17,7 @@ DIGITS = {
     "patterns": {"type": "builtin", "name": "haykin-digits"},
     "cue": {"pattern": "6", "flip": 0.25},
 }
-PATIENCE = 300  # seconds; it only keeps a failure from hanging
+PATIENCE = 12  # seconds; it only keeps a failure from hanging
 
 
 class User:
@@ -64,6 +64,11 @@ class User:
             await self.pilot.press(key)
             await self.settle()
 
+    def rush(self, *keys):
+        """With no wait between them, as from a quick hand or a slow line."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
     async def click(self, *target, **how):
         await self.pilot.click(*target, **how)
         await self.settle()
@@ -83,7 +88,7 @@ class User:
     async def fill(self, type, **options):
         """Choose a component in the open form, set its options, and apply."""
         form = self.app.screen
-        form.query_one("#type").value = type
+        form.query_one("Select").value = type
         await self.settle()
         for name, value in options.items():
             await self.until(lambda name=name: name in {c.name for c in form.query(".control")})
@@ -98,7 +103,6 @@ class User:
 def _in_a_plain_place(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr(gallery, "bundled", dict)
 
 
 @pytest.fixture

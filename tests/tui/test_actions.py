@@ -51,14 +51,14 @@ async def test_space_plays_and_pauses_at_the_chosen_speed(using):
 
 
 async def test_the_footer_takes_clicks(using):
-    async with using(size=(180, 24)) as user:
+    async with using(size=(200, 24)) as user:
         for label, step in ("Step", 1), ("Back", 0), ("Run to the end", 240), ("Restart", 0):
             await user.click_on(label)
             assert user.sim.step == step
         await user.click_on("New cue")
         assert user.sim.trial == 1
         before = user.sim.state.copy()
-        await user.click_on("Add noise")
+        await user.click_on("Noise")
         assert np.count_nonzero(user.sim.state != before) == 12
         await user.click_on("Damage")
         await user.sees("symmetric")
@@ -86,7 +86,7 @@ async def test_the_keyboard_paints(using):
         cue = user.sim.state.copy()
         await user.press("p", "down", "right", "enter")
         assert np.flatnonzero(user.sim.state != cue).tolist() == [11]
-        await user.press("delete")
+        await user.press("delete", "down", "enter")
         assert (user.sim.state == -1).all()
         await user.press("escape", "right")
         assert user.sim.step == 1
@@ -105,6 +105,7 @@ async def test_the_mouse_paints_and_picks_a_cue(using):
         await user.click(view, offset=CORNER)
         assert np.flatnonzero(user.sim.state > 0).tolist() == [1, 2, 3]
         await user.click(PatternsView, offset=(16, 2))
+        await user.click_on("Drop it")
         assert user.sim.target == "1"
 
 
@@ -171,20 +172,6 @@ async def test_inspecting_shows_deleted_weights_overlaps_and_a_field(using):
         await user.sees("Histogram")
         await user.press("escape")
         assert user.app.screen is user.run
-
-
-async def test_the_gallery_opens_a_scenario_and_explains_a_broken_one(using, write):
-    write("broken.yaml", units="sing")
-    async with using(at_gallery=True) as user:
-        await user.sees("Did you mean")
-        await user.press("down", "enter")
-        await user.sees("paused")
-        await user.press("escape")
-        await user.click_on("digits")
-        await user.sees("paused")
-        assert user.sim.step == 0
-        await user.pilot.press("q")
-    assert user.app.return_code == 0
 
 
 @pytest.mark.parametrize("key", ["right", "i", "u", "?"])

@@ -73,7 +73,7 @@ class ThirdParty:
 async def test_a_third_partys_component_gets_a_form(using):
     async with using(plugins=[ThirdParty()]) as user:
         await user.press("d")
-        user.app.screen.query_one("#type").value = "blank"
+        user.app.screen.query_one("Select").value = "blank"
         await user.sees("How many [/bold].")
         await user.fill("blank", first="50", to="on")
         assert (user.sim.state[:50] == 1).all()
@@ -81,7 +81,7 @@ async def test_a_third_partys_component_gets_a_form(using):
 
 async def test_a_third_partys_view_follows_the_run_and_is_exported(using, tmp_path):
     async with using(plugins=[ThirdParty()]) as user:
-        await user.press("v", "v")
+        await user.press("v", "v", "v")
         for key in "end", "r":
             await user.press(key)
             await user.sees(f"[/bold] $x$ 漢字 {(user.sim.state > 0).sum()} are on")
@@ -153,7 +153,8 @@ async def test_markup_in_names_is_text(using):
         await user.press("escape", "?")
         await user.sees(f"│ {name}   ")
         await user.press("escape", "escape")
-        await user.until(lambda: "About" in user.text and user.text.count(name) == 3)
+        await user.press(*"digits.yaml")
+        await user.until(lambda: "About" in user.text and user.text.count(name) == 4)
 
 
 def test_with_no_terminal_the_report_is_printed(write):

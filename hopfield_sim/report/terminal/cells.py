@@ -17,6 +17,7 @@ from hopfield_sim.views.charts import Colour
 INK, FAINT, BAD, GOOD, MARK, LINE, CURSOR, BOLD = range(8)
 """The numbers of the styles in a palette. Four more colours follow, and then `FIRST_PAIR`."""
 SERIES = LINE, MARK, GOOD, BAD, 8, 9, 10, 11
+POSITIVE, NEGATIVE = SERIES[:2]
 FIRST_PAIR = 12
 
 _HALVES = np.array([ord(glyph) for glyph in " ▀▄█"], np.uint32)

@@ -10,7 +10,9 @@ from hopfield_sim.report.terminal.cells import (
     FAINT,
     FIRST_PAIR,
     Cells,
+    braille,
     codes,
+    dither,
     fitted,
     pixels,
     tiles,
@@ -44,10 +46,13 @@ def _state(cells: Cells, values: np.ndarray) -> None:
     rows, columns = values.shape
     zoom = min(2 * height // rows, width // columns, _LARGEST_PIXEL)
     if zoom:
-        grid = values.repeat(zoom, 0).repeat(zoom, 1)
+        glyphs = pixels(values.repeat(zoom, 0).repeat(zoom, 1), shaded=is_shaded(values))
+    elif is_shaded(values):
+        factor = max(-(-rows // (2 * height)), -(-columns // width))
+        glyphs = pixels(shrink(values, factor), shaded=True)
     else:
-        grid = shrink(values, max(-(-rows // (2 * height)), -(-columns // width)))
-    glyphs = pixels(grid, shaded=is_shaded(values))
+        factor = max(-(-rows // (4 * height)), -(-columns // (2 * width)))
+        glyphs = braille(dither(shrink(values, factor)))
     cells.put(0, (width - glyphs.shape[1]) // 2, glyphs)
 
 

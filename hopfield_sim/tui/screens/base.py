@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from textual.binding import Binding
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -20,14 +21,19 @@ from hopfield_sim.views.charts import Drawing
 T = TypeVar("T")
 Files = Callable[[str], Sequence[Path]]
 
+_LETTERS_A_SECOND = 15
 
-class Page(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-widest")]  # noqa: RUF012
+
+class FullScreen(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
 
     def help(self) -> tuple[str, dict[str, Any]]:
         """A few words on this screen, and its keys in groups."""
         return "", {"This screen": self.BINDINGS}
+
+    def footer_keys(self) -> Mapping[str, str]:
+        """Actions with their words, the most useful first. The footer shows as many as fit."""
+        return {b.action: b.description for b in self.BINDINGS if isinstance(b, Binding) and b.show}
 
     def panel(self, widget: Widget, title: str) -> Widget:
         widget.border_title = title
@@ -36,9 +42,8 @@ class Page(Screen[None]):
     def tell(self, message: str, failed: bool = False) -> None:
         severity: Any = "error" if failed else "information"
         self.app.clear_notifications()  # A pile of them would hide the run.
-        self.notify(
-            printable(message), severity=severity, timeout=12 if failed else 3, markup=False
-        )
+        seconds = 12 if failed else 3 + len(message) / _LETTERS_A_SECOND
+        self.notify(printable(message), severity=severity, timeout=seconds, markup=False)
 
     def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
         def answered(answer: T | None) -> None:
@@ -91,5 +96,12 @@ class Page(Screen[None]):
             lambda path: self.run_worker(partial(write, path), thread=True),
         )
 
-    def action_leave(self) -> None:
+    def action_escape(self) -> None:
+        if self.query("Toast"):
+            self.app.clear_notifications()
+        else:
+            self.step_out()
+
+    def step_out(self) -> None:
+        """What escape does when no message is open."""
         self.dismiss()

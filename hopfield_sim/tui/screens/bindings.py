@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from textual.binding import Binding
 
-EXTRAS = {"inspect", "end", "speed(1)", "speed(-1)", "new_cue", "harm('n')", "damage", "save"}
-"""The actions that a wide footer shows as well."""
+from hopfield_sim.tui.screens.staged import LEAVING, PRESENTING
 
 
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show or action in EXTRAS, tooltip=tooltip)
+def _key(keys: str, action: str, name: str, tooltip: str) -> Binding:
+    return Binding(keys, action, name, tooltip=tooltip)
 
 
 GROUPS = {
     "Time": [
-        _key("space", "play", "Play", "Play or pause", show=True),
-        _key("left", "move('back')", "Back", "Go back one update", show=True),
-        _key("right", "step", "Step", "Do one update", show=True),
+        _key("space", "play", "Play", "Play or pause"),
+        _key("left", "move('back')", "Back", "Go back one update"),
+        _key("right", "step", "Step", "Do one update"),
         _key("comma", "move('back_change')", "Last change", "Go back to the change before"),
         _key("full_stop", "move('forward_change')", "Next change", "Go on to the next change"),
         _key("pageup", "move('back_sweep')", "Sweep back", "Go back to the start of the sweep"),
@@ -24,13 +23,14 @@ GROUPS = {
         _key("end", "end", "Run to the end", "Run flat out to the end"),
         _key("up,plus", "speed(1)", "Faster", "Play faster, up to flat out"),
         _key("down,minus", "speed(-1)", "Slower", "Play slower, down to one update a second"),
-        _key("r,home", "move('restart')", "Restart", "Restart from the cue", show=True),
-        _key("c", "new_cue", "New cue", "Draw a new cue, or take the next of a file"),
+        _key("r,home", "move('restart')", "Restart", "Restart from the cue, or from your drawing"),
+        _key("c", "new_cue", "New cue", "Make a new cue, or take the next of a file"),
         _key("b", "browse_cues", "Choose a cue", "Choose among the cues of a file"),
         _key("C", "cue_from", "Cue from a pattern", "Start from another pattern (or click it)"),
     ],
     "Interfere": [
-        _key("p", "paint", "Paint", "Paint with the keyboard (or drag the mouse)", show=True),
+        _key("p", "paint", "Paint", "Paint with the keyboard (or drag the mouse)"),
+        _key("delete,backspace", "clear", "Clear", "Turn every unit off, to draw afresh"),
         _key("n", "harm('n')", "Add noise", "Flip a tenth of the units"),
         _key("x", "harm('x')", "Cut weights", "Delete a tenth of the weights"),
         _key("k", "harm('k')", "Kill units", "Kill a tenth of the units"),
@@ -42,13 +42,48 @@ GROUPS = {
         _key("right_square_bracket", "nudge(1.25)", "Turn up", "Raise the gain or temperature"),
         _key("left_square_bracket", "nudge(0.8)", "Turn down", "Lower the gain or temperature"),
         _key("l", "rule", "Learning rule", "Learn the patterns again by another rule"),
+        _key("L", "hold", "Hold every memory", "Learn by a rule that makes every memory stable"),
     ],
     "Look and keep": [
-        _key("v", "next_view", "View", "Show the next view that suits this network", show=True),
-        _key("i", "inspect", "Inspect", "Inspect weights, overlaps and one unit"),
+        _key("v", "next_view", "View", "Show the next view that suits this network"),
+        _key("a", "view_on('a')", "All memories", "Show every memory, and where it settles"),
+        _key("M", "more_memories", "More memories", "Show the memories that have no room"),
+        _key("i", "inspect", "Inspect", "Inspect weights, overlaps and a unit (or right-click it)"),
         _key("t", "next_plot", "Next plot", "Show the next number that a monitor publishes"),
+        *PRESENTING,
+        _key("h", "marks", "Marks", "Hide or show the marks on wrong units"),
         _key("e", "export", "Export", "Write the view as a picture"),
         _key("w,ctrl+s", "save", "Save", "Write this moment as a new scenario"),
-        _key("escape,g", "leave", "Gallery", "Cancel training, or go back to the gallery"),
+        *LEAVING,
     ],
+}
+
+FOOTER = {
+    "play": "Play",
+    "move('back')": "Back",
+    "step": "Step",
+    "move('restart')": "Restart",
+    "paint": "Paint",
+    "harm('n')": "Noise",
+    "next_view": "View",
+    "new_cue": "New cue",
+    "damage": "Damage",
+    "about": "About",
+    "view_on('a')": "All memories",
+    "inspect": "Inspect",
+    "end": "Run to the end",
+    "speed(1)": "Faster",
+    "speed(-1)": "Slower",
+    "save": "Save",
+}
+"""The most useful first."""
+
+FOOTER_FOR_DRAWING = {
+    "flip": "Flip",
+    "paint": "Paint",
+    "memorise": "Store",
+    "clear": "Clear",
+    "harm('n')": "Noise",
+    "play": "Recall",
+    "save": "Save",
 }

@@ -45,14 +45,18 @@ class Ask(Dialog[str]):
 
 
 class Choose(Dialog[int]):
-    def __init__(self, title: str, question: str, choices: Sequence[str]) -> None:
+    def __init__(self, title: str, question: str, choices: Sequence[str], first: int = 0) -> None:
         super().__init__()
+        self._highlighted = first
         self._title, self._question, self._choices = title, question, choices
 
     def compose(self) -> ComposeResult:
         with self.box(self._title):
             yield Label(self._question, markup=False)
             yield OptionList(*(Text(one_line(choice)) for choice in self._choices), compact=True)
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).highlighted = self._highlighted
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)

@@ -2,50 +2,61 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import DataTable, Footer
+from textual.widgets import DataTable
 
 from hopfield_sim.experiment.experiment import Experiment
+from hopfield_sim.experiment.lecture import Page
 from hopfield_sim.experiment.results import Results
 from hopfield_sim.report.captions import briefly, key_in_words, measure_in_words
-from hopfield_sim.report.words import ending, one_line, printable, with_error
+from hopfield_sim.report.words import ending, one_line, with_error
 from hopfield_sim.session.survey import Survey
-from hopfield_sim.tui.screens.base import Page
 from hopfield_sim.tui.screens.dialogs import Choose
 from hopfield_sim.tui.screens.run import RunScreen
+from hopfield_sim.tui.screens.staged import LEAVING, PRESENTING, Staged
 from hopfield_sim.tui.widgets.drawing import DrawingPanel
+from hopfield_sim.tui.widgets.footer import ElasticFooter
 from hopfield_sim.tui.widgets.status import Heading
 from hopfield_sim.views.charts import Caption
 
 
-class ExperimentScreen(Page):
+class _Points(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "select_cursor", "Watch a trial")]
+
+
+class ExperimentScreen(Staged):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "enter", "choose", "Watch a trial", priority=True, tooltip="Open a trial of this point"
-        ),
+        Binding("enter", "choose", "Watch a trial", tooltip="Open a trial of this point"),
         Binding("e", "export", "Export", tooltip="Write the chart as a picture"),
-        Binding("escape,g", "leave", "Gallery", tooltip="Go back to the gallery"),
+        *PRESENTING,
+        *LEAVING,
     ]
 
-    def __init__(self, experiment: Experiment, saved: Results | None = None) -> None:
-        super().__init__()
+    def __init__(
+        self, experiment: Experiment, saved: Results | None = None, page: Page | None = None
+    ) -> None:
+        super().__init__(page)
         self.experiment, self.survey = experiment, Survey(experiment, saved)
+        self.point = experiment.first
         self._drawn: object = None
 
     def compose(self) -> ComposeResult:
-        yield Heading()
+        yield from self.compose_words()
         yield self.panel(DrawingPanel(id="chart"), "Results")
-        yield self.panel(DataTable[Text](cursor_type="row"), "Points")
-        yield Footer(compact=True)
+        yield self.panel(_Points(cursor_type="row"), "Points")
+        yield ElasticFooter(self.footer_keys)
 
-    def help(self) -> tuple[str, dict[str, Any]]:
-        return printable(self.experiment.first.scenario.description).strip(), super().help()[1]
+    def footer_keys(self) -> Mapping[str, str]:
+        own = {"select_cursor": "Watch a trial", "zoom": "Whole screen", "export": "Export"}
+        return {**super().footer_keys(), **own, "about": "About", "leave": "Gallery"}
 
     def on_mount(self) -> None:
+        self.show_words()
         table = self.query_one(DataTable)
         axes, registry = self.experiment.axes, self.experiment.registry
         table.add_columns(*(Text(key_in_words(path, registry)) for path in axes))
@@ -69,9 +80,8 @@ class ExperimentScreen(Page):
         if progress is self._drawn or not self.is_current:
             return
         self._drawn = progress
-        title = self.experiment.first.scenario.title or self.experiment.document.name
         done = f"{progress.done:,} of {self.experiment.rows:,} trials"
-        self.query_one(Heading).show((title, done))
+        self.query_one(Heading).show((self.heading, done))
         waiting = Caption(progress.failure or "No results yet.")
         self.query_one(DrawingPanel).show(
             waiting if progress.failure else progress.drawing or waiting

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar
 
 import numpy as np
 from rich.console import Group
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.color import Color
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Footer, Input, Label, Static, TabbedContent, TabPane
@@ -21,6 +22,7 @@ from hopfield_sim.report.tables import new_table
 from hopfield_sim.report.words import level, number, one_line
 from hopfield_sim.tui.widgets.drawing import DrawingPanel
 from hopfield_sim.tui.widgets.histogram import Histogram
+from hopfield_sim.tui.widgets.picky import PickyInput
 from hopfield_sim.views.charts import Raster
 from hopfield_sim.views.frame import Frame
 
@@ -29,15 +31,9 @@ _INPUTS = 12
 _MOST_PIXELS = 512  # across a heat map
 
 
-class _Digits(Input):
-    """Leaves every other character to the screen's keys."""
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        return (character or "").isdecimal()
-
-    async def _on_key(self, event: events.Key) -> None:
-        if event.is_printable and not self.check_consume_key(event.key, event.character):
-            event.prevent_default()
+class _Digits(PickyInput):
+    def takes(self, character: str) -> bool:
+        return character.isdecimal()
 
 
 class Inspect(Screen[None]):
@@ -49,16 +45,16 @@ class Inspect(Screen[None]):
         Binding("u", "tab('unit')", "Unit", tooltip="One unit's field and strongest inputs"),
     ]
 
-    def __init__(self, frame: Frame, unit: int) -> None:
+    def __init__(self, frame: Frame, unit: int, tab: str = "weights") -> None:
         super().__init__()
-        self._frame, self._unit = frame, unit
+        self._frame, self._unit, self._tab = frame, unit, tab
 
     def compose(self) -> ComposeResult:
-        with TabbedContent():
+        with TabbedContent(initial=self._tab):
             with TabPane("Weights", id="weights"), Horizontal():
                 yield from self._weights()
             with TabPane("Overlaps", id="overlaps"):
-                yield from _overlaps(self._frame.simulator.model.patterns)
+                yield from _overlaps(self._frame.simulator.model.patterns, self._colour)
             with TabPane("Unit", id="unit"):
                 with Horizontal(id="which"):
                     yield Label(f"Unit, from 0 to {self._frame.state.size - 1}: ")
@@ -73,7 +69,14 @@ class Inspect(Screen[None]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value and int(event.value) < self._frame.state.size:
-            self.query_one("#inputs", Static).update(_unit(self._frame, int(event.value)))
+            self.query_one("#inputs", Static).update(
+                _unit(self._frame, int(event.value), self._colour)
+            )
+
+    def _colour(self, value: float) -> str:
+        """That of a sign, as in the weights and the bars of overlaps."""
+        name = "text-accent" if value < 0 else "text-primary"
+        return Color.parse(self.app.theme_variables[name]).hex6
 
     def _weights(self) -> ComposeResult:
         frame, heat, histogram = (
@@ -94,7 +97,7 @@ class Inspect(Screen[None]):
         yield histogram
 
 
-def _overlaps(patterns: Patterns | None) -> ComposeResult:
+def _overlaps(patterns: Patterns | None, colour: Callable[[float], str]) -> ComposeResult:
     if patterns is None:
         yield Label("This network has no stored patterns.")
     elif len(patterns) > _MOST_IN_A_TABLE:
@@ -108,28 +111,33 @@ def _overlaps(patterns: Patterns | None) -> ComposeResult:
         table = new_table("", *(f">{name}" for name in names))
         table.padding = (0, 0)
         for name, row in zip(names, inspection.pattern_overlaps(patterns), strict=True):
-            cells = (Text(f"{number(m):>6}", "bold" if abs(m) >= 0.3 else "dim") for m in row)
+            cells = (
+                Text(f"{number(m):>6}", f"bold {colour(m)}" if abs(m) >= 0.3 else "dim")
+                for m in row
+            )
             table.add_row(Text(name, "bold"), *cells)
         yield Static(table)
         yield Label("\nPatterns whose overlap is far from 0 are easily confused.")
 
 
-def _unit(frame: Frame, unit: int) -> Group:
+def _unit(frame: Frame, unit: int, colour: Callable[[float], str]) -> Group:
     field = inspection.field_of(frame.simulator.weights, frame.state, unit)
-    heading = Text(
-        f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}.\n"
-    )
+    heading = f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}."
     try:
         sources, weights = inspection.strongest_inputs(
             frame.simulator.weights, frame.state, unit, _INPUTS
         )
     except InputError:
-        return Group(heading)
+        return Group(Text(heading))
     table = new_table(">from", ">weight", ">state", ">input", "")
     inputs = weights * frame.state[sources]
     for source, weight, push in zip(sources, weights, inputs, strict=True):
         length = round(20 * abs(push) / (np.abs(inputs).max() or 1))
-        size = Text("━" * length, "green" if push > 0 else "red")
+        size = Text("━" * length, colour(push))
         numbers = number(weight, "+.4f"), level(frame.state[source]), number(push, "+.4f")
         table.add_row(str(source), *numbers, size)
-    return Group(heading, table)
+    if len(sources) < frame.state.size:
+        rest = number(field - inputs.sum(), "+.4g")
+        heading += f"\nThe {len(sources)} strongest of its {frame.state.size:,} inputs are below. "
+        heading += f"All else adds {rest}."
+    return Group(Text(f"{heading}\n"), table)

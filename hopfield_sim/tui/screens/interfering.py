@@ -3,43 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from operator import methodcaller
 from typing import Any
 
 from hopfield_sim.components.base import Component
-from hopfield_sim.experiment.point import Point
+from hopfield_sim.errors import InputError
 from hopfield_sim.network.learning import LearningRule
-from hopfield_sim.session.viewer import Viewer
+from hopfield_sim.scenario.schema import DEFAULT_RULE
+from hopfield_sim.session.player import explained
+from hopfield_sim.session.session import Session
+from hopfield_sim.session.training import Cancelled
 from hopfield_sim.simulation.kinds import Damage, Scheduler, Units
-from hopfield_sim.tui.screens.base import Page
 from hopfield_sim.tui.screens.dialogs import Ask, Choose
 from hopfield_sim.tui.screens.form import Form
+from hopfield_sim.tui.screens.keeping import Keeping
 from hopfield_sim.views.frame import Frame
 
 _SHARE = 0.1
+_NO_PATTERNS = "This network has no stored patterns."
 
 
-class Interfering(Page):
-    def __init__(self, viewer: Viewer) -> None:
-        super().__init__()
-        self.viewer, self.player = viewer, viewer.recall
-        self.frame: Frame | None = None
-        """The one on the screen."""
-
-    @property
-    def point(self) -> Point:
-        return self.viewer.point
+class Interfering(Keeping):
+    frame: Frame | None = None
+    """The one on the screen."""
 
     def action_new_cue(self) -> None:
-        self.player.send(methodcaller("restart", new_cue=True), pause=True)
+        self.send_replacing(methodcaller("restart", new_cue=True))
+
+    def action_clear(self) -> None:
+        self.send_replacing(methodcaller("clear"))
+
+    def action_hold(self) -> None:
+        if self.frame and self.frame.simulator.patterns:
+            self.player.send(methodcaller("hold_memories"), pause=True)
+        else:
+            self.tell(_NO_PATTERNS)
 
     def action_cue_from(self) -> None:
         self._choose_pattern("Cue", "Start from which pattern?", self._cue_from)
 
     def action_browse_cues(self) -> None:
         if self.frame and (names := self.frame.cue_names):
-            choice, send = Choose("Cue", "Start from which cue?", names), self.player.send
-            self.ask(choice, lambda k: send(methodcaller("start_from", k), pause=True))
+            choice = Choose("Cue", "Start from which cue?", names)
+            self.ask(choice, lambda k: self.send_replacing(methodcaller("start_from", k)))
         else:
             self.tell("This scenario has no file of many cues.")
 
@@ -68,34 +75,43 @@ class Interfering(Page):
 
     def action_rule(self) -> None:
         if self.frame:
-            self._form(
-                "Learning rule",
-                LearningRule,
-                self.frame.simulator.model.learning_rule or "hebb",
-                "set_rule",
-            )
+            model = self.frame.simulator.model
+            rule = model.learning_rule if not self.frame.simulator.outline.is_blank else None
+            self._form("Learning rule", LearningRule, rule or DEFAULT_RULE, "set_rule")
 
     def action_nudge(self, factor: float) -> None:
         self.player.send(methodcaller("scale_units", factor))
 
     def action_memorise(self) -> None:
         question = Ask("Store a memory", "Its name (or leave this empty):")
-        self.ask(question, lambda name: self.player.send(methodcaller("memorise", name)))
+        self.player.pause()
+        self.ask(question, lambda name: self.send_drawing(methodcaller("memorise", name)))
 
     def action_forget(self) -> None:
         send = self.player.send
         self._choose_pattern("Forget", "Which memory?", lambda n: send(methodcaller("forget", n)))
 
     def _cue_from(self, name: str) -> None:
-        self.player.send(methodcaller("restart", new_cue=True, pattern=name), pause=True)
+        self.send_replacing(methodcaller("restart", new_cue=True, pattern=name))
 
     def _choose_pattern(self, title: str, question: str, then: Callable[[str], object]) -> None:
         if self.frame and (patterns := self.frame.simulator.model.patterns):
             self.ask(Choose(title, question, patterns.names), lambda k: then(patterns.names[k]))
         else:
-            self.tell("This network has no stored patterns.")
+            self.tell(_NO_PATTERNS)
 
-    def _form(self, title: str, kind: Any, start: Any, method: str) -> None:
+    def _form(self, title: str, kind: Any, start: Any, method: str, problem: str = "") -> None:
+        """If the network refuses the answer, the form comes back with it, and with the reason."""
+
+        def apply(component: Component, session: Session) -> object:
+            try:
+                return getattr(session, method)(component)
+            except Cancelled:
+                raise
+            except InputError as error:
+                return self.call_later(self._form, title, kind, component, method, explained(error))
+
         start = start.to_data() if isinstance(start, Component) else start
-        form = Form(title, kind, start, self.point.experiment.registry, self.point.document.folder)
-        self.ask(form, lambda component: self.player.send(methodcaller(method, component)))
+        registry, folder = self.point.experiment.registry, self.point.document.folder
+        form = Form(title, kind, start, registry, folder, problem)
+        self.ask(form, lambda component: self.player.send(partial(apply, component)))

@@ -31,7 +31,8 @@ class Keys(Dialog[None]):
                 table.add_row()
                 table.add_row("", Text(heading, "bold underline"))
                 for binding in bindings:
-                    assert isinstance(binding, Binding)
+                    if not (isinstance(binding, Binding) and binding.tooltip):
+                        continue
                     key = self.app.get_key_display(
                         binding.with_key(binding.key.split(",")[0], binding.key_display)
                     )

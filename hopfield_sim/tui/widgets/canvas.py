@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from rich.style import Style
 from textual.color import Color
+from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -56,7 +57,7 @@ class Canvas(Widget, Generic[T]):
         """Write in the bottom border, once the drawing under way is done."""
         if (text := " · ".join(filter(None, parts))) != self._caption:
             self._caption = text
-            self.call_later(setattr, self, "border_subtitle", text)
+            self.call_later(setattr, self, "border_subtitle", Content(text))
 
     def colour(self, name: str) -> Color:
         return Color.parse(self.app.theme_variables[name])

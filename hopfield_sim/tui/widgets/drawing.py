@@ -46,8 +46,8 @@ class DrawingPanel(Canvas[Drawing]):
 
 
 @lru_cache(maxsize=2)
-def _pairs(ground: Color, cold: Color, warm: Color, deleted: Color) -> list[Style]:
+def _pairs(ground: Color, positive: Color, negative: Color, deleted: Color) -> list[Style]:
     steps = range(-STEPS, STEPS + 1)
-    shades = [ground.blend(cold if step < 0 else warm, abs(step) / STEPS) for step in steps]
+    shades = [ground.blend(negative if k < 0 else positive, abs(k) / STEPS) for k in steps]
     tints = [colour.hex6 for colour in (ground, *shades, deleted)]
     return [Style(color=upper, bgcolor=lower) for upper in tints for lower in tints]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from textual.strip import Strip
 
-from hopfield_sim.report.terminal.cells import FAINT, LINE, Cells, codes
+from hopfield_sim.report.terminal.cells import FAINT, NEGATIVE, POSITIVE, Cells, codes
 from hopfield_sim.report.words import number
 from hopfield_sim.tui.widgets.canvas import Canvas, strips_of
 
@@ -19,7 +19,8 @@ class Histogram(Canvas[np.ndarray]):
             counts, edges = np.histogram(subject, width)
             eighths = np.ceil(counts / counts.max() * rows * 8).astype(int)
             floors = 8 * np.arange(rows)[::-1, None]
-            cells.put(0, 0, _COLUMNS[(eighths - floors).clip(0, 8)], LINE)
+            styles = np.where(edges[:-1] + edges[1:] < 0, NEGATIVE, POSITIVE)
+            cells.put(0, 0, _COLUMNS[(eighths - floors).clip(0, 8)], styles)
             if edges[0] < 0 < edges[-1]:
                 cells.write(rows, int(np.searchsorted(edges, 0, "right")) - 1, "0", FAINT)
             last = number(edges[-1], ".2g")

@@ -11,7 +11,7 @@ from hopfield_sim.report.words import energy_text, level, number, one_line
 from hopfield_sim.tui.widgets.canvas import Canvas
 from hopfield_sim.views.frame import Note
 
-_WIDE = 46
+_WIDE = 45
 
 
 class LogView(Canvas[tuple[Event | Note, ...]]):

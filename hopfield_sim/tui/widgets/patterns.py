@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Offset
 from textual.message import Message
 from textual.strip import Strip
 
@@ -20,10 +22,10 @@ from hopfield_sim.report.terminal.cells import (
     BAD,
     BOLD,
     FAINT,
-    GOOD,
     INK,
     LINE,
-    MARK,
+    NEGATIVE,
+    POSITIVE,
     Cells,
     bar,
     braille,
@@ -33,7 +35,7 @@ from hopfield_sim.report.terminal.cells import (
 from hopfield_sim.report.words import clipped, number, one_line
 from hopfield_sim.tui.widgets.canvas import Canvas, strips_of
 
-_NARROWEST = 10
+_NUMBERED, _NARROWEST = 10, 5  # columns of a card: with room for its overlap, and without
 _GAP = 2
 _SMALLEST_THUMBNAIL = 8  # pixels; one shrunk to fewer shows nothing
 
@@ -45,6 +47,8 @@ class Shelf(NamedTuple):
     reference: int | None = None
     worded: bool = False
     """Whether they are text, so that a thumbnail would say nothing."""
+    cue: object = None
+    """While it is the same, the cards stay where they are."""
 
 
 class Cards(NamedTuple):
@@ -56,6 +60,11 @@ class Cards(NamedTuple):
     width: int
     across: int
     room: int
+    gap: int
+
+    @property
+    def stride(self) -> int:
+        return self.width + self.gap
 
 
 @lru_cache(maxsize=8)
@@ -63,30 +72,36 @@ def _cards(shape: tuple[int, int], count: int, lines: int, height: int, width: i
     """The largest thumbnails with which every card fits, or else as many cards as will."""
     choices = []
     shrunk = range(1, max(2, max(shape) // _SMALLEST_THUMBNAIL + 1))
-    for factor in (1 / 4, 1 / 3, 1 / 2, *shrunk):
-        rows, columns = (math.ceil(side / factor) for side in shape)
-        for fine, tall, wide in [(False, 2, 1), (True, 4, 2)][: 1 + (factor >= 1)]:
-            card = -(-rows // tall) + lines, max(-(-columns // wide), _NARROWEST)
-            across = (width + _GAP) // (card[1] + _GAP)
-            choices.append(Cards(factor, fine, *card, across, across * (height // card[0])))
-    across = max(1, (width + _GAP) // (_NARROWEST + _GAP))
-    choices.sort(key=lambda cards: (-cards.height * cards.width, cards.factor))
-    if lines > 1 or not choices[-1].room:
-        choices.append(Cards(0, False, lines, _NARROWEST, across, across * (height // lines)))
-    best = next((cards for cards in choices if cards.room >= count), choices[-1])
-    across = max(1, min(best.across, count))
-    rows = -(-min(count, best.room) // across)
+    for factor in (1 / 6, 1 / 5, 1 / 4, 1 / 3, 1 / 2, *shrunk):
+        rows, columns = (math.ceil(round(side / factor, 6)) for side in shape)
+        dotted = factor >= 1 and max(shape) >= _SMALLEST_THUMBNAIL
+        for fine, tall, wide in [(False, 2, 1), (True, 4, 2)][: 1 + dotted]:
+            for least in _NUMBERED, _NARROWEST:
+                card = -(-rows // tall) + lines, max(-(-columns // wide), least)
+                choices.append(_fitted(factor, fine, *card, height, width))
+    choices.sort(key=lambda c: (c.width < _NUMBERED, -c.height * c.width, c.factor))
+    fitting = (cards for cards in choices if cards.room >= count)
+    bare = _fitted(0, False, lines, _NUMBERED, height, width)
+    pictured = max(choices, key=lambda cards: (cards.width >= _NUMBERED, cards.room))
+    best = next(fitting, pictured if pictured.room and not count <= bare.room else bare)
+    shown = min(count, best.room)
+    rows = max(1, -(-shown // max(best.across, 1)))
+    across = max(1, -(-shown // rows))
     spaced = best.height + (rows * (best.height + 1) - 1 <= height)
-    roomy = min((width + _GAP) // across - _GAP, max(best.width, 2 * _NARROWEST))
+    roomy = min((width + best.gap) // across - best.gap, max(best.width, 2 * _NUMBERED))
     return best._replace(height=spaced, width=max(roomy, 1), across=across)
+
+
+def _fitted(factor: float, fine: bool, tall: int, wide: int, height: int, width: int) -> Cards:
+    gap = _GAP if wide >= _NUMBERED else 1
+    across = (width + gap) // (wide + gap)
+    return Cards(factor, fine, tall, wide, across, across * (height // tall), gap)
 
 
 def _name_cards(count: int, lines: int, height: int, width: int) -> Cards:
     rows = max(1, height // lines)
-    across = max(1, min(-(-count // rows), (width + _GAP) // (2 * _NARROWEST + _GAP)))
-    return Cards(
-        0, False, lines, max((width + _GAP) // across - _GAP, 1), across, across * (height // lines)
-    )
+    across = max(1, min(-(-count // rows), (width + _GAP) // (2 * _NUMBERED + _GAP)))
+    return _fitted(0, False, lines, max((width + _GAP) // across - _GAP, 1), height, width)
 
 
 @lru_cache(maxsize=512)
@@ -107,7 +122,30 @@ class PatternsView(Canvas[Shelf]):
     class Chosen(Message):
         name: str
 
-    _shown: tuple[Cards, list[int]] | None = None
+    _shown: tuple[Cards, list[int], Offset] | None = None
+    _ranked: tuple[Shelf, list[int]] | None = None
+    _page = 0
+
+    def turn(self, pages: int) -> None:
+        self._page += pages
+        self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.turn(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.turn(-1)
+
+    def _ranking(self, shelf: Shelf) -> list[int]:
+        """The reference first, and then by their overlaps with the cue."""
+        before = self._ranked[0] if self._ranked else None
+        if not (before and before.cue is shelf.cue and before.patterns is shelf.patterns):
+            sizes = np.zeros(len(shelf.patterns)) if shelf.overlaps is None else abs(shelf.overlaps)
+            if shelf.reference is not None:
+                sizes[shelf.reference] = np.inf
+            self._ranked, self._page = (shelf, np.argsort(-sizes, kind="stable").tolist()), 0
+        assert self._ranked
+        return self._ranked[1]
 
     def draw(self, subject: Shelf, height: int, width: int) -> list[Strip]:
         patterns, overlaps = subject.patterns, subject.overlaps
@@ -116,51 +154,67 @@ class PatternsView(Canvas[Shelf]):
             cards = _name_cards(len(patterns), lines, height, width)
         else:
             cards = _cards(picture_shape(patterns.shape), len(patterns), lines, height, width)
-        shown = list(range(min(len(patterns), cards.room)))
-        if overlaps is not None and len(shown) < len(patterns):
-            shown = sorted(np.argsort(-np.abs(overlaps), kind="stable")[: len(shown)].tolist())
-        self._shown = cards, shown
+        if not cards.room:
+            return []
+        ranking, pages = self._ranking(subject), -(-len(patterns) // cards.room)
+        page = self._page % pages
+        shown = sorted(ranking[page * cards.room :][: cards.room])
+        rows = -(-min(len(patterns), cards.room) // cards.across)
+        spare = width + cards.gap - cards.across * cards.stride, height - rows * cards.height
+        margin = Offset(*(max(0, length // 2) for length in spare))
+        self._shown = cards, shown, margin
         cells, palette = Cells(height, width), self.palette()
         labels: dict[int, list[Segment]] = {}
         for place, position in enumerate(shown):
-            top = place // cards.across * cards.height
-            left = place % cards.across * (cards.width + _GAP)
+            top = margin.y + place // cards.across * cards.height
+            left = margin.x + place % cards.across * cards.stride
             if cards.factor:
                 thumbnail = _thumbnail(patterns, position, cards.factor, cards.fine)
                 cells.put(top, left, thumbnail, INK if position == subject.reference else LINE)
                 top += len(thumbnail)
-            label = _label(subject, position, cards.width)
-            labels.setdefault(top, []).extend(
+            label = _label(subject, position, cards)
+            labels.setdefault(top, [Segment(" " * margin.x, palette[INK])]).extend(
                 Segment(text, palette[style]) for text, style in label
             )
             if overlaps is not None:
                 overlap = overlaps[position]
-                style = MARK if overlap < 0 else GOOD if overlap > 0.95 else LINE
+                style = NEGATIVE if overlap < 0 else POSITIVE
                 cells.write(top + 1, left, "·" * cards.width, FAINT)
                 cells.write(top + 1, left, bar(overlap, cards.width).rstrip("·"), style)
         strips = strips_of(cells, palette)
         for top, segments in labels.items():  # Names may hold wide characters.
             strips[top] = Strip(segments).adjust_cell_length(width, palette[INK])
-        total = len(patterns)
-        unstable = 0 if subject.stable is None else total - len(subject.stable)
-        some = f"{len(shown)} of {total}" * (len(shown) < total)
-        self.caption(f"✗ {unstable} unstable" * (unstable > 0), some)
+        self.caption(*_remarks(subject, shown, f"M: page {page + 1} of {pages:,}" * (pages > 1)))
         return strips
 
     def on_click(self, event: events.Click) -> None:
         if self.subject and self._shown and (offset := event.get_content_offset(self)) is not None:
-            cards, shown = self._shown
-            column = offset.x // (cards.width + _GAP)
+            cards, shown, margin = self._shown
+            offset -= margin
+            column = offset.x // cards.stride
             place = offset.y // cards.height * cards.across + column
-            if column < cards.across and place < len(shown):
+            if 0 <= column < cards.across and 0 <= place < len(shown):
                 self.post_message(self.Chosen(self.subject.patterns.names[shown[place]]))
 
 
-def _label(shelf: Shelf, position: int, width: int) -> list[tuple[str, int]]:
-    name = shelf.patterns.names[position]
+def _remarks(shelf: Shelf, shown: list[int], page: str) -> Iterator[str]:
+    if shelf.stable is not None and (unstable := len(shelf.patterns) - len(shelf.stable)):
+        yield f"✗ {unstable:,} unstable"
+    if shelf.reference is not None and shelf.reference not in shown:
+        yield f"against {clipped(one_line(shelf.patterns.names[shelf.reference]), 10)}"
+    if shelf.overlaps is not None:
+        yield page
+    elif page:
+        yield f"{len(shown)} of {len(shelf.patterns):,}"
+
+
+def _label(shelf: Shelf, position: int, cards: Cards) -> list[tuple[str, int]]:
+    width, name = cards.width, shelf.patterns.names[position]
     mark = "✗" * (shelf.stable is not None and name not in shelf.stable)
-    value = "" if shelf.overlaps is None or shelf.worded else f" {number(shelf.overlaps[position])}"
+    value = ""
+    if shelf.overlaps is not None and not shelf.worded and width >= _NUMBERED:
+        value = f" {number(shelf.overlaps[position])}"
     room = max(width - len(mark) - len(value), 0)
     text = clipped(one_line(name), room)
     style = BAD if mark else BOLD if position == shelf.reference else INK
-    return [(mark + text, style), (value + " " * (room - cell_len(text) + _GAP), FAINT)]
+    return [(mark + text, style), (value + " " * (room - cell_len(text) + cards.gap), FAINT)]

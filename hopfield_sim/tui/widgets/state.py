@@ -31,8 +31,9 @@ from hopfield_sim.views.frame import Frame
 from hopfield_sim.views.view import DEFAULT_VIEW, views_of
 
 _OUTSIDE = -1  # the style of the margin around the picture
-_LARGEST_PIXEL = 4  # rows
+_LARGEST_PIXEL = 12  # rows
 _SHADES = codes(SHADES).astype(int)
+_FADED = 0.1
 _MOST_COLOUR_RUNS = 1500  # More would cost frames, and only be a red haze.
 
 
@@ -65,8 +66,11 @@ class StateView(Canvas[Frame]):
         Binding("left", "move(0, -1)", "Cursor left", show=False, tooltip="Move the cursor left"),
         Binding("right", "move(0, 1)", "Cursor right", show=False, tooltip="Move the cursor right"),
         Binding("enter", "flip", "Flip", tooltip="Flip the unit under the cursor"),
-        Binding("delete,backspace", "clear", "Clear", tooltip="Turn every unit off"),
-        Binding("escape,p", "leave", "Done", tooltip="Give the arrow keys back to time"),
+        Binding("shift+right", "line(0, 1)", "Draw", tooltip="With any arrow: draw as you move"),
+        Binding("shift+left", "line(0, -1)", "Draw", show=False),
+        Binding("shift+up", "line(-1, 0)", "Draw", show=False),
+        Binding("shift+down", "line(1, 0)", "Draw", show=False),
+        Binding("p", "stop_painting", "Done", tooltip="Give the arrow keys back to time"),
     ]
 
     @dataclass
@@ -74,6 +78,10 @@ class StateView(Canvas[Frame]):
         units: np.ndarray
         on: bool | None
         """None flips them."""
+
+    @dataclass
+    class Picked(Message):
+        unit: int
 
     cursor = 0
     _brush: bool | None = None
@@ -89,13 +97,14 @@ class StateView(Canvas[Frame]):
         draw = _large_pixels if fit.scale >= 2 else _small_pixels
         cells.styles[:] = _OUTSIDE
         # The target's ghost would be in the way of a new drawing.
-        shown = replace(subject, reference=None) if self.has_focus else subject
+        marked = not (self.has_focus or self.app.has_class("-unmarked"))
+        shown = replace(subject, wrong=subject.wrong & ~subject.unknown & marked)
         cells.put(fit.top, fit.left, *draw(shown, fit.scale))
-        marked = [
+        signs = [
             (subject.last_unit, MARK, "◆"),
             (self.cursor if self.has_focus else None, CURSOR, "+"),
         ]
-        for unit, style, glyph in marked:
+        for unit, style, glyph in signs:
             if unit is not None:
                 row, column = divmod(unit, shape[1])
                 y = fit.top + int((row + 0.5) * fit.scale / 2)
@@ -113,10 +122,7 @@ class StateView(Canvas[Frame]):
 
     def _describe(self, frame: Frame, fit: Fit) -> None:
         scaled = f"scaled down 1:{round(1 / fit.scale)}" if fit.scale < 1 else ""
-        wrong = f"{np.count_nonzero(frame.wrong):,} wrong" if frame.simulator.model.patterns else ""
-        cursor = f"unit {self.cursor}" if self.has_focus else ""
-        dead = np.count_nonzero(frame.frozen & (frame.signed == 0))
-        self.caption(scaled, cursor, wrong, f"{dead:,} dead" if dead else "")
+        self.caption(scaled, f"unit {self.cursor}" if self.has_focus else _tally(frame))
 
     def on_focus(self) -> None:
         self.redraw()
@@ -128,7 +134,9 @@ class StateView(Canvas[Frame]):
         self._pointer = event.screen_offset
         if self.subject and (units := self._units_at(self._pointer)).size:
             self.cursor = int(units[0])
-            if event.button == 1:
+            if event.button != 1:
+                self.post_message(self.Picked(self.cursor))
+            else:
                 self._brush = bool(self.subject.signed[units].mean() <= 0)
                 self.post_message(self.Painted(units, self._brush))
 
@@ -148,19 +156,20 @@ class StateView(Canvas[Frame]):
     def action_move(self, down: int, across: int) -> None:
         if self.subject:
             rows, columns = picture_shape(self.subject.simulator.model.shape)
-            row, column = divmod(self.cursor, columns)
-            unit = (row + down) % rows * columns + (column + across) % columns
+            place = np.add(divmod(self.cursor, columns), (down, across))
+            unit = int(np.ravel_multi_index(tuple(place), (rows, columns), mode="clip"))
             self.cursor = min(unit, self.subject.state.size - 1)
             self.redraw()
 
     def action_flip(self) -> None:
         self.post_message(self.Painted(np.array([self.cursor]), None))
 
-    def action_clear(self) -> None:
-        if self.subject:
-            self.post_message(self.Painted(np.arange(self.subject.state.size), False))
+    def action_line(self, down: int, across: int) -> None:
+        start = self.cursor
+        self.action_move(down, across)
+        self.post_message(self.Painted(np.array([start, self.cursor]), True))
 
-    def action_leave(self) -> None:
+    def action_stop_painting(self) -> None:
         self.blur()
 
     def _units_at(self, pointer: Offset) -> np.ndarray:
@@ -181,12 +190,25 @@ class StateView(Canvas[Frame]):
         return np.asarray(units[units < self.subject.state.size])
 
 
+def _tally(frame: Frame) -> str:
+    """The wrong units are those that a result counts, so they include the unknown and the dead."""
+    silent = {"unknown": frame.unknown & ~frame.frozen, "dead": frame.unknown & frame.frozen}
+    counts = {name: np.count_nonzero(units) for name, units in silent.items()}
+    named = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    if (patterns := frame.simulator.patterns) is None:
+        return named
+    wanted = patterns.scale.to_signed(patterns.compact[frame.reference or 0])
+    faded = np.count_nonzero((abs(frame.signed) < _FADED) & (abs(wanted) > 0.5) & ~frame.unknown)
+    wrong = f"{np.count_nonzero(frame.wrong):,} wrong" + f" ({named})" * bool(named)
+    return wrong + f" · {faded:,} faded" * bool(faded)
+
+
 def _large_pixels(frame: Frame, scale: float) -> tuple[np.ndarray, np.ndarray]:
     """Each kind of unit has a glyph of its own, so the picture reads without colour."""
     signed, wrong = frame.signed, frame.wrong
     shades = np.rint(2 * signed.clip(-1, 1) + 2).astype(int)
     kinds = [
-        (frame.frozen & (signed == 0), "╳", FAINT),
+        (frame.frozen & frame.unknown, "╳", FAINT),
         (signed == 0, "░", FAINT),
         (wrong & (shades == 0), "·", BAD),
         (wrong & (shades == 4), "▓", BAD),

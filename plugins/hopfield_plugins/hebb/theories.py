@@ -28,7 +28,7 @@ Coverage = Mapping[str, Container[type] | None]
 """Key paths, each with the very classes that it may hold, or None for any value."""
 
 _ASYNCHRONOUS = (RandomOrder, Sequential, Random, Poisson)
-_NO_PART_IN_A_RUN = {"title", "description", "source", "seed", "vary", "plot", "expect"}
+_NO_PART_IN_A_RUN = {*hs.Presentation.model_fields, "seed", "vary"}
 _HEBBIAN: Coverage = {
     "patterns": (RandomPatterns,),
     "weights": (Hebb,),

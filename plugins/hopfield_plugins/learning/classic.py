@@ -18,7 +18,7 @@ _BLOCK = 256  # patterns
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(Sequence, Covariance, Storkey, Perceptron)
+    register(Covariance, Storkey, Perceptron, Sequence)
 
 
 def count_stable(patterns: np.ndarray, fields: np.ndarray) -> int:

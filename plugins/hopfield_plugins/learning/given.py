@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,10 +12,12 @@ from pydantic import Field, model_validator
 import hopfield_sim as hs
 from hopfield_plugins.squares import gaussian
 
+Side = Annotated[int, Field(ge=1, le=256)]
+
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(Matrix, Saved, RandomWeights)
+    register(Matrix, Saved, RandomWeights, Blank)
 
 
 class Matrix(hs.LearningRule):
@@ -82,6 +84,22 @@ class RandomWeights(hs.LearningRule):
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         _require_room(size := self.size or lesson.patterns.size)
         return hs.MatrixWeights(gaussian(size, size**-0.5, lesson.rng, symmetric=self.symmetric))
+
+
+class Blank(hs.LearningRule):
+    """No weights yet: a page on which to draw memories in the terminal UI."""
+
+    type = "blank"
+    shape: tuple[Side, Side] = Field(description="Its rows and its columns.")
+
+    def own_size(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    def own_shape(self) -> tuple[int, int]:
+        return self.shape
+
+    def learn(self, lesson: hs.Lesson) -> hs.Weights:
+        return hs.FactorWeights(np.zeros((1, self.own_size()), np.int8))
 
 
 def _require_room(size: int) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+_PALE = 0.95  # overlap
+
 
 def describe(row: Mapping[str, Any], size: int) -> tuple[str, str, bool]:
     """A heading of a word or two, a sentence, and whether the memory was recalled."""
@@ -17,13 +19,15 @@ def describe(row: Mapping[str, Any], size: int) -> tuple[str, str, bool]:
             ended = "Finished" if row["stopped"] == "fixed-point" else "Stopped"
             return ended, "There are no stored patterns to compare the state with.", False
         case "unsettled" if period := row["period"]:
-            sentence = f"The state repeats every {period:,g} sweep{'s' * (period != 1)}."
+            sentence = f"A cycle: the state repeats every {period:,g} sweep{'s' * (period != 1)}."
         case "unsettled":
             sentence = "The units were still moving at the limit."
         case "faded":
             sentence = "The activity has died away, and no pattern shows."
         case "recalled" if errors:
             sentence = f"The network holds pattern {named}, with {wrong} wrong at the end."
+        case "recalled" if row["overlap"] < _PALE:
+            sentence = f"The state is a pale pattern {named}, with no unit on the wrong side."
         case "recalled":
             sentence = f"The state is exactly pattern {named}."
         case "wrong-pattern":

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import hopfield_sim as hs
 from hopfield_plugins.views.landscape import Landscape
+from hopfield_plugins.views.memories import Memories
 from hopfield_plugins.views.network import Network
 from hopfield_plugins.views.state import State
 from hopfield_plugins.views.training import Training
@@ -11,4 +12,4 @@ from hopfield_plugins.views.training import Training
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
-    register(State, Network, Landscape, Training)
+    register(State, Network, Landscape, Training, Memories)

@@ -33,7 +33,7 @@ class Network(hs.View):
             raise hs.InputError("these weights do not join pairs of units")
 
     def draw(self, frame: hs.Frame) -> hs.charts.Drawing:
-        weights, events = frame.simulator.weights, latest_step(frame)
+        weights, events = frame.simulator.weights, list(frame.latest)
         unit = events[0].unit if len(events) == 1 else None
         graph, rule = _graph(frame, unit), _activity_rule(frame, events)
         sums = hs.charts.Caption(_sums(frame, events), lines=2)
@@ -71,16 +71,6 @@ class Network(hs.View):
             parts += [_table(term, f"from {name}"), hs.charts.Caption("\n\n+")]
         whole_sum = hs.charts.Beside(*parts[:-1], hs.charts.Caption("\n\n="), whole)
         return whole_sum if len(terms) <= MOST_UNITS else None
-
-
-def latest_step(frame: hs.Frame) -> list[hs.Event]:
-    """Its updates, unless something else has changed the run since."""
-    events: list[hs.Event] = []
-    for entry in reversed(frame.log):
-        if not isinstance(entry, hs.Event) or (events and entry.time != events[0].time):
-            break
-        events.insert(0, entry)
-    return events if frame.simulator.schedule.together else events[-1:]
 
 
 def _sums(frame: hs.Frame, events: list[hs.Event]) -> str:
