@@ -224,6 +224,16 @@ def constant(array: Any, dtype: Any = None) -> np.ndarray:
     return view
 
 
+def template(array: np.ndarray) -> np.ndarray:
+    """A constant, as something that `workspace` copies for each run. Do not write to it."""
+    view = array.view()
+    try:
+        view.flags.writeable = True
+    except ValueError:  # Its memory is not NumPy's own, as after unpickling.
+        return array.copy()
+    return view
+
+
 def arrays_in(value: Any) -> Iterator[np.ndarray]:
     """The arrays in a nest of tuples."""
     if isinstance(value, np.ndarray):

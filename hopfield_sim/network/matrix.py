@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hopfield_sim.errors import InputError
-from hopfield_sim.jit.routine import aligned, constant
+from hopfield_sim.jit.routine import aligned, constant, template
 from hopfield_sim.kernel.contracts import Store
 from hopfield_sim.kernel.fields import Fields, Terms
 from hopfield_sim.limits import require_memory
@@ -83,9 +83,17 @@ class MatrixWeights(Weights):
     def editable_store(self, *, continuous: bool, symmetric: bool) -> Store:
         """One with a matrix of its own for each trial, which edits may keep `symmetric`."""
         store = self.store(continuous=continuous)
+        # An engine holds the matrix as it is and as it began, and the same of the edits' memory.
+        what = f"damaging the weights of {self.size:,} units"
+        require_memory(3 * self.values.nbytes, what, power=2)
         memory: Any = store.memory
-        own = {"columns": memory.columns.copy(), "symmetric": symmetric and self.symmetric}
+        own = {"columns": template(memory.columns), "symmetric": symmetric and self.symmetric}
         return replace(store, memory=memory._replace(**own), reset=_reset)
+
+    def columns(self) -> np.ndarray:
+        """A copy of `values`, in which row j holds those out of unit j."""
+        # Turning a large matrix is slow, and a symmetric one needs none.
+        return _copied(self.values if self.symmetric else self.values.T, self.values.dtype)
 
     def _is_exact(self, continuous: bool) -> bool:
         return self._whole and not continuous
@@ -130,7 +138,7 @@ class MatrixWeights(Weights):
 
     def _memory(self, kind: type) -> _Memory:
         return _Memory(
-            columns=self.values if self.symmetric else constant(self.values.T),
+            columns=self.values if self.symmetric else constant(self.columns()),
             symmetric=self.symmetric,
             scale=self.scale,
             bias=self.bias,
@@ -145,7 +153,7 @@ class MatrixWeights(Weights):
 def _narrow(values: np.ndarray) -> np.ndarray:
     """`values` in the smallest integer type that holds them all, or else as float64."""
     if not np.array_equal(values[0], np.rint(values[0])):
-        return values.astype(np.float64)
+        return _copied(values, np.float64)
     largest = max(abs(float(values.min())), abs(float(values.max())))
     for kind in (np.int8, np.int16, np.int32):
         if largest <= np.iinfo(kind).max:
@@ -154,7 +162,13 @@ def _narrow(values: np.ndarray) -> np.ndarray:
             if values.dtype.kind != "f" or np.array_equal(whole, values):
                 return whole
             break
-    return values.astype(np.float64)
+    return _copied(values, np.float64)
+
+
+def _copied(values: np.ndarray, kind: Any) -> np.ndarray:
+    what = f"a copy of the weights of {len(values):,} units"
+    require_memory(np.dtype(kind).itemsize * values.size, what, power=2)
+    return values.astype(kind, order="C")
 
 
 def _sizes(rows: np.ndarray) -> np.ndarray:

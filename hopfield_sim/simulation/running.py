@@ -97,8 +97,9 @@ def _in_turn(simulator: Simulator, cues: Cues, listeners: Sequence[object]) -> E
     engine = _spare_engine(simulator) or _new_engine(simulator)
     if listeners or simulator.needs_python or simulator.trials == 1:  # One is not worth a block.
         heard, rows = simulator.listeners(listeners, {}), range(len(cues.keys))
-        sims = (Simulation(simulator, engine, heard, cues.part(k, k + 1)) for k in rows)
-        parts = [sim.run().trials.endings for sim in sims]
+        start = partial(Simulation, simulator, engine, heard)
+        # No trial outlives its turn, since it may hold damaged weights of its own.
+        parts = [start(cues.part(k, k + 1)).run().trials.endings for k in rows]
     else:
         parts = list(_in_blocks(simulator, engine, cues))
     simulator.spares.engines.append((engine, simulator.outline))

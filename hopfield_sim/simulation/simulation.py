@@ -168,14 +168,14 @@ class Simulation(Kernel):
     def edit(self, edit: Edit, key: int) -> None:
         """Change the weights or the units by a compiled function, with that key for its chance."""
         matrix = self.weights.matrix() if edit.weights else None
-        columns = NO_WEIGHTS
-        if matrix:  # Turning a large matrix is slow, and a symmetric one needs none.
-            columns = (matrix.values if matrix.symmetric else matrix.values.T).copy()
+        columns = matrix.columns() if matrix else NO_WEIGHTS
         state, unknown, frozen = self.state.copy(), self.unknown.copy(), self.frozen.copy()
         apply_edit(edit, Subject(columns, state, unknown, frozen, np.array([key], np.uint64)))
         if matrix:
-            values = columns if matrix.symmetric and edit.symmetric else columns.T
-            self.set_weights(MatrixWeights(values, matrix.scale, matrix.bias))
+            alike = matrix.symmetric and edit.symmetric
+            edited = MatrixWeights(columns if alike else columns.T, matrix.scale, matrix.bias)
+            del columns  # The store may need as much again.
+            self.set_weights(edited)
         else:
             self._engine.core.frozen[:] = frozen
             self._place(np.where(unknown, np.nan, state))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -14,6 +14,10 @@ from hopfield_plugins.squares import gaussian
 
 
 class NeedsMatrix(hs.Damage):
+    room: ClassVar[int] = 20
+    """Bytes for each weight, asked for before training. A matrix that proves to be of floats asks
+    for its further copies itself."""
+
     def check(self, outline: hs.Outline) -> None:
         if outline.learning_rule and not outline.learning_rule.pairwise:
             raise hs.InputError(
@@ -21,7 +25,8 @@ class NeedsMatrix(hs.Damage):
                 "between pairs of units to damage. Its units can be killed, stuck or flipped"
             )
         what = f"damaging the weights of {outline.size:,} units"
-        hs.require_memory(16 * outline.size**2, what, "Damage to units needs no matrix.", power=2)
+        advice = "Damage to units needs no matrix."
+        hs.require_memory(self.room * outline.size**2, what, advice, power=2)
 
 
 class SteadyDamage(NeedsMatrix):
@@ -80,6 +85,7 @@ class WeightNoise(NeedsMatrix):
     """Adds Gaussian noise to every weight off the diagonal, deleted ones included."""
 
     type = "weight-noise"
+    room = 50
     sigma: float | None = Field(
         None, ge=0, description="The standard deviation; by default that of the weights."
     )
@@ -103,7 +109,8 @@ class ClipWeights(SteadyDamage):
 
     def harm(self, weights: hs.MatrixWeights) -> hs.MatrixWeights:
         if self.limit:
-            return hs.MatrixWeights(weights.dense().clip(-self.limit, self.limit), 1, weights.bias)
+            values = weights.dense()
+            return hs.MatrixWeights(values.clip(-self.limit, self.limit, values), 1, weights.bias)
         mean = np.abs(weights.values).sum(dtype=float) / max(np.count_nonzero(weights.values), 1)
         return hs.MatrixWeights(np.sign(weights.values), weights.scale * mean, weights.bias)
 
