@@ -109,8 +109,9 @@ class Simulation(Kernel):
 
     @property
     def nearest(self) -> str | None:
-        """The name of the stored pattern that the state is nearest to."""
-        return self.simulator.names_of(self.simulator.judge.nearest(self.signed[None]))[0]
+        """The name of the stored pattern that the state is nearest to. The target wins a tie."""
+        nearest = self.simulator.judge.nearest(self.signed[None], self._engine.core.target)
+        return self.simulator.names_of(nearest)[0]
 
     @property
     def result(self) -> Trial:

@@ -53,8 +53,8 @@ class Judge(ABC):
         """With each stored pattern, for each state."""
         return np.empty((len(signed), 0))
 
-    def nearest(self, signed: np.ndarray) -> np.ndarray:
-        """The position of the pattern that each state is nearest to, or −1."""
+    def nearest(self, signed: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
+        """The position of the pattern that each state is nearest to, or −1. Targets win ties."""
         return np.full(len(signed), -1)
 
     def wrong(self, signed: np.ndarray, references: np.ndarray) -> np.ndarray:

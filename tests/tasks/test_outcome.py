@@ -67,3 +67,13 @@ def test_half_of_a_sparse_pattern_is_not_that_pattern():
 def test_the_outcome_follows_the_dynamics(options, outcome):
     cue = flipped(PATTERNS[0], range(40))
     assert hs.learn(PATTERNS).recall(cue, seed=0, **options).outcome == outcome
+
+
+@pytest.mark.parametrize(("target", "nearest"), [(None, "0"), ("0", "0"), ("1", "1")])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_simulation_and_its_result_break_a_tie_alike(target, nearest, seed):
+    """A blend of two patterns is as near to one as to the other, but for rounding."""
+    pair = np.random.default_rng(seed).random((2, 50))
+    net = hs.learn(pair, "softmax")
+    sim = net.simulate(pair.mean(axis=0), target=target, clamp=True, seed=0)
+    assert sim.run().nearest == sim.nearest == nearest

@@ -111,8 +111,9 @@ class RecallJudge(hs.Judge):
     def overlaps(self, signed: np.ndarray) -> np.ndarray:
         return np.asarray(self.products(signed) / self.lengths(signed[:, None], slice(None)))
 
-    def nearest(self, signed: np.ndarray) -> np.ndarray:
-        return np.asarray(self.nearness(signed, self.products(alive(signed))).argmax(axis=1))
+    def nearest(self, signed: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
+        targets = np.full(len(signed), -1) if targets is None else targets
+        return best(self.nearness(signed, self.products(alive(signed))), targets)
 
     def columns(self, endings: hs.Endings) -> Columns:
         found: dict[str, list[Any]] = {name: [] for name in _OF_THE_STATE}
