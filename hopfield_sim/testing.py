@@ -12,14 +12,15 @@ from hopfield_sim.components.registry import Registry
 from hopfield_sim.experiment.experiment import load_experiment
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.jit.routine import workspace
-from hopfield_sim.kernel.contracts import Store
+from hopfield_sim.kernel.contracts import Edit, Store, Subject
+from hopfield_sim.kernel.editing import apply_edit
 from hopfield_sim.network.learning import LearningRule, PatternSource
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.report.terminal.sheet import as_text
 from hopfield_sim.session.session import Session
 from hopfield_sim.simulation.hooks import load_registry
 from hopfield_sim.simulation.hookspecs import hookimpl
-from hopfield_sim.simulation.kinds import Monitor
+from hopfield_sim.simulation.kinds import EditingDamage, Monitor
 from hopfield_sim.simulation.simulation import Simulation
 from hopfield_sim.views.view import View, why_not
 
@@ -57,6 +58,9 @@ def check_component(component: type[Component], /, **options: Any) -> None:
         point = load_experiment(tried, seed=seed, plugins=plugins).first
         simulator = point.simulator()
         _check_store(simulator.store(), np.nan_to_num(point.cues(simulator).states[0]) * 1.0)
+        for damage in point.scenario.damage:
+            if isinstance(damage, EditingDamage) and (edit := damage.edit(point.outline())).weights:
+                _check_edit(edit, simulator.weights.matrix().columns(), seed)
         _check_runs(point)
         _check_batch(point)
         if issubclass(component, View):
@@ -81,6 +85,16 @@ def _check_store(store: Store, state: np.ndarray) -> None:
             store.energy(memory, state)
     except IndexError as error:
         raise AssertionError(f"its field store reaches outside an array: {error}") from error
+
+
+def _check_edit(edit: Edit, before: np.ndarray, key: int) -> None:
+    """A block of trials takes both of these on trust."""
+    after, units = before.copy(), (np.ones(len(before)), *np.zeros((2, len(before)), bool))
+    apply_edit(edit, Subject._make((after, *units, np.array([key], np.uint64))))
+    no_larger = np.abs(after, dtype=float) <= np.abs(before, dtype=float)
+    _require(no_larger.all(), "its edit made a weight larger, so that fields could overflow")
+    if edit.symmetric and np.array_equal(before, before.T):
+        _require(np.array_equal(after, after.T), "its edit broke symmetry: say `symmetric=False`")
 
 
 def _check_runs(point: Point) -> None:

@@ -94,9 +94,43 @@ class Undescribed(Unseeded):
     rate: float = Field(1.0)
 
 
+def scale_row(subject, factor):
+    for unit in range(len(subject.weights)):
+        subject.weights[0, unit] *= factor
+
+
+class Doubling(hs.EditingDamage):
+    """Makes weights larger."""
+
+    type = "doubling"
+
+    def edit(self, outline):
+        return hs.Edit(scale_row, (2,), weights=True, symmetric=False)
+
+
+class OneSided(hs.EditingDamage):
+    """Claims a symmetry that it does not keep."""
+
+    type = "one-sided"
+
+    def edit(self, outline):
+        return hs.Edit(scale_row, (0,), weights=True)
+
+
+def test_an_edit_may_break_symmetry_if_it_says_so():
+    check_component(BUILT_IN["damage delete-weights"], fraction=0.3, symmetric=False)
+
+
 @pytest.mark.parametrize(
     ("component", "complaint"),
-    [(Uphill, "rose"), (Unseeded, "two runs"), (Blocks, "block size"), (Undescribed, "'rate'")],
+    [
+        (Uphill, "rose"),
+        (Unseeded, "two runs"),
+        (Blocks, "block size"),
+        (Undescribed, "'rate'"),
+        (Doubling, "larger"),
+        (OneSided, "symmetry"),
+    ],
 )
 def test_a_faulty_component_is_caught(component, complaint):
     with pytest.raises(AssertionError, match=complaint):
