@@ -353,3 +353,15 @@ def test_with_no_target_a_reversed_pattern_is_exact():
     results = hs.run({"seed": 0, "patterns": patterns, "cue": {"random": True}, "trials": 20})
     assert {trial["outcome"] for trial in results.trials} == {"recalled", "reversed"}
     assert (results.summary[0]["error_rate"], results.summary[0]["exact"]) == (0, 1)
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int64, np.float16, ">f8"])
+@pytest.mark.parametrize("units", ["sign", "zero-one", "tanh"])
+def test_cues_of_signs_run_alike_in_any_type_and_order(kind, units):
+    patterns, cues = np.split(np.random.default_rng(0).choice([-1, 1], (9, 40)), [3])
+    net, given = hs.learn(patterns), np.asfortranarray(cues.astype(kind))
+    expected = net.recall_many(cues > 0, units=units, seed=0)
+    trials = net.recall_many(given, units=units, seed=0)
+    assert trials.columns == expected.columns
+    assert np.array_equal(trials.states, expected.states)
+    assert np.array_equal(given, cues)

@@ -125,10 +125,9 @@ def _following(coding: hs.Coding, patterns: hs.Patterns | None) -> hs.Coding:
 
 def _as_signs(cues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The cues as ±1 and NaN, and the rows that hold shades instead."""
-    if cues.dtype == bool:
-        return np.where(cues, np.int8(1), np.int8(-1)), np.empty(0, int)
-    if (np.abs(cues) == 1).all():
-        return cues, np.empty(0, int)
+    on, off = cues == 1, cues == (0 if cues.dtype == bool else -1)
+    if np.count_nonzero(on) + np.count_nonzero(off) == cues.size:
+        return on.view(np.int8) - off.view(np.int8), np.empty(0, int)
     cues = cues.astype(np.float64)
     shaded = ((np.sign(cues) != cues) & ~np.isnan(cues)).any(axis=1)
     signed = (cues == -1).any(axis=1, keepdims=True)
