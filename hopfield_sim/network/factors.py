@@ -24,6 +24,7 @@ from hopfield_sim.network.weights import (
 _LARGEST_MATRIX = 8192  # units
 _ROUNDING = 2.0**-40  # of the largest field that a unit could have; allows for drift
 _LARGEST_COPY = 2**24  # values, for a copy of the factors as floats
+_SMALL = 2**18  # values
 
 
 class FactorWeights(Weights):
@@ -130,9 +131,11 @@ class FactorWeights(Weights):
         kind = exact_float(self.left.size) if exact else np.float64
         if kind not in self._floats:
             left = self.left.astype(kind, copy=False)
-            self._floats[kind] = left, left if self.symmetric else self.right.astype(kind)
-        left, right = self._floats[kind]
-        return np.asarray(states.astype(kind, copy=False) @ right.T @ left)
+            turned = (left if self.symmetric else self.right.astype(kind)).T
+            # BLAS is quicker if it need not turn a small matrix itself.
+            self._floats[kind] = left, turned.copy() if exact and left.size <= _SMALL else turned
+        left, turned = self._floats[kind]
+        return np.asarray(states.astype(kind, copy=False) @ turned @ left)
 
     @cached_property
     def _terms(self) -> Terms:
