@@ -18,6 +18,11 @@ from hopfield_sim.errors import InputError
 
 MAX_SEED = 2**64 - 1
 
+# Made once, since outside compiled code that takes longer than the arithmetic.
+_ONE, _GAMMA = np.uint64(1), np.uint64(0x9E3779B97F4A7C15)
+_FACTORS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
+
 
 class Purpose(IntEnum):
     """Each use of chance has a stream of its own, so that adding one disturbs no other."""
@@ -37,10 +42,10 @@ class Purpose(IntEnum):
 
 def bits(key: Any, counter: Any) -> Any:
     """The 64 bits at position `counter` of the stream `key`; also the key of a substream."""
-    z = np.uint64(key) + (np.uint64(counter) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    z = np.uint64(key) + (np.uint64(counter) + _ONE) * _GAMMA
+    z = (z ^ (z >> _SHIFTS[0])) * _FACTORS[0]
+    z = (z ^ (z >> _SHIFTS[1])) * _FACTORS[1]
+    return z ^ (z >> _SHIFTS[2])
 
 
 def uniform(key: Any, counter: Any) -> Any:

@@ -106,6 +106,6 @@ class RandomPatterns(hs.PatternSource):
         what = f"{count:,} patterns of {self.size:,} units"
         hs.require_memory((4 * count + 200) * self.size + 200 * count, what, power=1)
         on = np.empty((count, self.size), bool)
-        for rows in np.array_split(on, min(count, 1 + on.size // 2**20)):
-            rows[:] = rng.random(rows.shape, np.float32) < self.activity
+        for rows in hs.blocks(count, self.size):
+            on[rows] = rng.random(on[rows].shape, np.float32) < self.activity
         return hs.Patterns(on, coding=hs.Coding())
