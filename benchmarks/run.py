@@ -7,7 +7,16 @@ from threadpoolctl import threadpool_limits
 
 from harness import BENCHMARKS
 
-MODULES = "recall", "by_hand", "sampling", "watching", "learning", "commands", "experiments"
+MODULES = (
+    "recall",
+    "by_hand",
+    "sampling",
+    "watching",
+    "learning",
+    "changing",
+    "commands",
+    "experiments",
+)
 
 
 def duration(seconds):

@@ -30,6 +30,8 @@ KINDS = {
     "optimizer": "Optimisers",
     "units": "Units",
     "scheduler": "Schedulers",
+    "input": "Inputs",
+    "plasticity": "Plasticity",
     "damage": "Damage",
     "monitor": "Monitors",
     "view": "Views",

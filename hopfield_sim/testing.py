@@ -12,7 +12,7 @@ from hopfield_sim.components.registry import Registry
 from hopfield_sim.experiment.experiment import load_experiment
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.jit.routine import workspace
-from hopfield_sim.kernel.contracts import Edit, Store, Subject
+from hopfield_sim.kernel.contracts import Edit, Store, Subject, Synapse
 from hopfield_sim.kernel.editing import apply_edit
 from hopfield_sim.network.learning import LearningRule, PatternSource
 from hopfield_sim.network.patterns import Patterns
@@ -61,6 +61,8 @@ def check_component(component: type[Component], /, **options: Any) -> None:
         for damage in point.scenario.damage:
             if isinstance(damage, EditingDamage) and (edit := damage.edit(point.outline())).weights:
                 _check_edit(edit, simulator.weights.matrix().columns(), seed)
+        if plasticity := point.scenario.plasticity:
+            _check_symmetry(plasticity.synapse(point.size), seed)
         _check_runs(point)
         _check_batch(point)
         if issubclass(component, View):
@@ -95,6 +97,17 @@ def _check_edit(edit: Edit, before: np.ndarray, key: int) -> None:
     _require(no_larger.all(), "its edit made a weight larger, so that fields could overflow")
     if edit.symmetric and np.array_equal(before, before.T):
         _require(np.array_equal(after, after.T), "its edit broke symmetry: say `symmetric=False`")
+
+
+def _check_symmetry(synapse: Synapse, seed: int) -> None:
+    for weight, pre, post in np.random.default_rng(seed).uniform(-1, 1, (20, 3)).tolist():
+        there, back = (
+            synapse.update(weight, *pair, *synapse.parameters)
+            for pair in [(pre, post), (post, pre)]
+        )
+        _require(
+            there == back or not synapse.symmetric, "its synapse is not `symmetric` to the bit"
+        )
 
 
 def _check_runs(point: Point) -> None:
@@ -152,7 +165,7 @@ def _same(one: Any, other: Any) -> bool:
 def _placed(
     kind: str, spec: dict[str, Any], scenario: dict[str, Any], registry: Registry
 ) -> dict[str, Any]:
-    if kind in ("patterns", "weights", "units", "scheduler", "damage"):
+    if kind in ("patterns", "weights", "units", "scheduler", "input", "plasticity", "damage"):
         return {kind: spec}
     if kind == "monitor":
         return {

@@ -43,6 +43,8 @@ class Options(TypedDict, total=False):
 
     units: Any
     scheduler: Any
+    input: Any
+    plasticity: Any
     damage: Any
     monitors: Any
     max_sweeps: float | None

@@ -53,7 +53,14 @@ class _SavedResults(Results):
 
     @cached_property
     def means_in_time(self) -> list[Row]:
-        path = self._path / folder.SERIES
+        return self._table(folder.SERIES)
+
+    @cached_property
+    def means_by_age(self) -> list[Row]:
+        return self._table(folder.AGES)
+
+    def _table(self, name: str) -> list[Row]:
+        path = self._path / name
         return read_means(path, self._params) if path.exists() else []
 
 

@@ -69,6 +69,7 @@ Numbers = Annotated[np.ndarray, PlainValidator(read_numbers, json_schema_input_t
 """A list of numbers, or a list of such lists."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Moderate = Annotated[float, Field(gt=-1e50, lt=1e50)]
 
 
 class Ramp(Settings):
@@ -79,18 +80,31 @@ class Ramp(Settings):
     over: float = Field(gt=0, description="How many sweeps the change takes.")
 
 
-def _rampable(value: Any) -> float | Ramp:
-    if isinstance(value, Mapping | Ramp):
-        return Ramp.model_validate(value)
-    return _AT_LEAST_ZERO.validate_python(value)
+class SignedRamp(Ramp):
+    """A value of either sign that moves linearly with time, and then stays."""
+
+    start: Moderate = Field(alias="from", description="The value at first.")
+    to: Moderate = Field(description="The value at last.")
 
 
-_AT_LEAST_ZERO: TypeAdapter[float] = TypeAdapter(
-    Annotated[float, Field(ge=0, allow_inf_nan=False)], config={"defer_build": True}
-)
+def _number_or(ramp: type[Ramp], number: Any) -> PlainValidator:
+    """A union would complain of both its sides, whichever was meant."""
+    finite = Annotated[number, Field(allow_inf_nan=False)]
+    adapter: TypeAdapter[float] = TypeAdapter(finite, config={"defer_build": True})
 
-Rampable = Annotated[float | Ramp, PlainValidator(_rampable, json_schema_input_type=float | Ramp)]
+    def read(value: Any) -> float | Ramp:
+        if isinstance(value, Mapping | Ramp):
+            return ramp.model_validate(value.to_data() if isinstance(value, Ramp) else value)
+        return adapter.validate_python(value)
+
+    return PlainValidator(read, json_schema_input_type=float | ramp)
+
+
+Rampable = Annotated[float | Ramp, _number_or(Ramp, Annotated[float, Field(ge=0)])]
 """A number of 0 or more, or `{from, to, over}`."""
+
+Strength = Annotated[float | Ramp, _number_or(SignedRamp, Moderate)]
+"""The same, of either sign."""
 
 
 def parameter(value: float | Ramp) -> float | Slope:

@@ -7,11 +7,11 @@ import importlib
 import importlib.metadata
 import logging
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pluggy
 
@@ -59,6 +59,12 @@ class Registry:
             registry.add(loaded)
             registry.extra.append(loaded)
         return registry
+
+    def recreating(self, kind: Any, *arguments: Any) -> Iterator[dict[str, Any]]:
+        """Each component of that kind that offers to `recreate`, as a scenario would write it."""
+        for component in self.subclasses(kind):
+            if options := component.recreate(*arguments):
+                yield {"type": component.type, **options}
 
     def unheard(self) -> Registry:
         """The same components, with no plugin listening."""

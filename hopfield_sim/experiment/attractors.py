@@ -10,7 +10,6 @@ import numpy as np
 from hopfield_sim.errors import InputError
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.kernel.exhaustive import EXHAUSTIVE_UNITS, all_fixed_points
-from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.limits import require_memory
 from hopfield_sim.network.weights import blocks
 from hopfield_sim.scenario.cue import Cue
@@ -37,9 +36,6 @@ def find_attractors(point: Point, samples: int | None = None) -> dict[str, Any]:
         endings = simulator.run(cues).endings
         return note(endings.states[endings.at_rest])
 
-    def from_each(rows: np.ndarray) -> Cues:
-        return Cues(rows, trial_keys(point.seed, 0, range(len(rows))), np.full(len(rows), -1))
-
     random = point.cue_maker(outline, Cue.model_validate({"random": True}))
     for block in blocks(samples, size):
         basins.update(settle(random.make(point.seed, 0, range(samples)[block])))
@@ -48,9 +44,11 @@ def find_attractors(point: Point, samples: int | None = None) -> dict[str, Any]:
     elif patterns:  # A memory with a small basin should be listed too.
         stored = simulator.unit_rule.scale.from_signed(patterns.compact)
         for cues in stored, outline.scale.opposite(stored):
-            settle(from_each(cues))
+            settle(simulator.cues(cues, point.seed))
     resting = simulator.changed(stop={"max_updates": 0, "tolerance": np.finfo(float).max})
-    trials = resting.run(from_each(np.array(list(states.values())).reshape(-1, size)))
+    trials = resting.run(
+        resting.cues(np.array(list(states.values())).reshape(-1, size), point.seed)
+    )
     kept = ["energy", *point.task.columns]
     rows = [
         {
@@ -68,6 +66,11 @@ def _still_network(point: Point) -> Simulator:
     """The network after the first trial's damage at time 0, with nothing more to disturb it."""
     if point.stochastic:
         raise InputError("stochastic units never rest. For their minima, add --set units=sign")
+    if not point.scenario.is_fixed(point.outline()):
+        raise InputError(
+            "attractors are listed for networks with no `input`, `plasticity` or `delay`. "
+            "Take it out, as with --set input=null"
+        )
     simulator = point.simulator()
     sim = simulator.start(point.cues(simulator))
     if sim.frozen.any():

@@ -14,6 +14,7 @@ from hopfield_sim.experiment.layout import Layout
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.kernel.random import checked_seed
 from hopfield_sim.scenario.document import Document, split_key
+from hopfield_sim.scenario.expect import WITHIN_A_POINT
 from hopfield_sim.scenario.loading import Reference, load_document
 from hopfield_sim.scenario.schema import Scenario
 from hopfield_sim.scenario.writing import label
@@ -87,9 +88,10 @@ class Experiment(Layout):
         for key, path in named:
             if path == "time" and not self.first.traces:
                 raise InputError("`time` needs a monitor that reports a series", *key)
-            if not (
-                path in (*self.axes, "time") or split_key(str(path)) in fixed or ("vary",) in fixed
-            ):
+            if path == "age" and not (self.first.count and self.along == "age"):
+                raise InputError("`age` needs `patterns`, and `plot: {x: age}`", *key)
+            known = path in (*self.axes, *WITHIN_A_POINT)
+            if not (known or split_key(str(path)) in fixed or ("vary",) in fixed):
                 raise InputError(f"'{path}' is not varied. {suggest(path, self.axes)}", *key)
         if not fixed.keys() - {("seed",)}:
             for k, claims in enumerate(scenario.expect):
@@ -98,7 +100,7 @@ class Experiment(Layout):
 
     def _check_plot(self, point: Point) -> None:
         plot = point.scenario.plot
-        if plot.x == "time" or (point.traces and not self.axes):
+        if self.along == "time" and point.traces:
             known, table = point.traces, "series"
         else:
             averaged = (name for name, c in COLUMNS.items() if c.averaged or c.holds is dict)

@@ -27,7 +27,7 @@ from hopfield_sim.experiment.work import Record
 from hopfield_sim.files import remove_drafts, replacing, to_json
 from hopfield_sim.scenario.writing import to_yaml
 
-SUMMARY, SERIES = "summary.csv", "series.csv"
+SUMMARY, SERIES, AGES = "summary.csv", "series.csv", "ages.csv"
 RECORDS, _UNFINISHED, _LOCK = "records.jsonl", "unfinished.sqlite", ".lock"
 
 
@@ -172,5 +172,6 @@ def write_tables(folder: Path, results: Results) -> None:
         leftover.unlink()
     write_trials(folder / "trials.csv", results)
     write_means(folder / SUMMARY, results, results.means)
-    if results.means_in_time:
-        write_means(folder / SERIES, results, results.means_in_time)
+    for name, rows in (SERIES, results.means_in_time), (AGES, results.means_by_age):
+        if rows:
+            write_means(folder / name, results, rows)

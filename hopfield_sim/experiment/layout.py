@@ -13,7 +13,7 @@ from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError
 from hopfield_sim.scenario.document import Document, split_key
-from hopfield_sim.scenario.expect import Claims, holds
+from hopfield_sim.scenario.expect import WITHIN_A_POINT, Claims, holds
 from hopfield_sim.scenario.ranges import MAX_POINTS, Values
 from hopfield_sim.scenario.schema import Presentation
 
@@ -58,6 +58,12 @@ class Layout:
         with self.document.locating():
             return validate(Presentation, data, self.registry)
 
+    @property
+    def along(self) -> str | None:
+        """`time` or `age`, if the chart runs along that and not along a varied key."""
+        across = self.presentation.plot.x
+        return across if across in WITHIN_A_POINT else None if self.axes else "time"
+
     def combinations(self) -> Iterator[tuple[dict[str, Any], Document]]:
         """The `params` and the scenario of each point. The last varied key changes fastest."""
         for places in product(*(range(len(values)) for values in self.axes.values())):
@@ -76,7 +82,7 @@ class Layout:
 
     def chosen(self, claims: Claims) -> list[int]:
         """The positions of the points that an `expect` speaks of."""
-        where = [pair for pair in claims.get("where", {}).items() if pair[0] != "time"]
+        where = [pair for pair in claims.get("where", {}).items() if pair[0] not in WITHIN_A_POINT]
         return [
             position
             for position, point in enumerate(self.points)

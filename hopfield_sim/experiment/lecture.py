@@ -23,10 +23,8 @@ class Lecture:
         self._reference, self._plugins = reference, plugins
         self.document = document = read_named(reference)
         with document.locating():
-            if not is_lecture(document):
-                raise InputError(
-                    "a lecture lists its pages under `steps`. Open a scenario with tui"
-                )
+            if not is_lecture(document) or "steps" not in document.data:
+                raise InputError("a lecture lists its pages under `steps`")
             self.script = validate(Script, document.data, load_registry(plugins))
 
     def __len__(self) -> int:

@@ -21,7 +21,8 @@ from hopfield_sim.simulation.dynamics import Default
 
 FORMAT = 1
 NAME, SCENARIO = "manifest.json", "scenario.yaml"
-_KEPT = ("trials", "summary", "series", "training", "confusion", "records", "scenario", "manifest")
+_TABLES = ("trials", "summary", "series", "ages", "training", "confusion")
+_KEPT = (*_TABLES, "records", "scenario", "manifest")
 
 # Versions come first: another release may hash the same scenario differently.
 _ABOUT = {
@@ -54,7 +55,7 @@ def complete_scenario(experiment: Experiment) -> dict[str, Any]:
     # `--set` may have taken away what these name.
     claims = zip(data["expect"], experiment.first.scenario.expect, strict=True)
     data["expect"] = [written for written, read in claims if experiment.chosen(read)]
-    if data["plot"].get("x") not in (*experiment.axes, "time"):
+    if data["plot"].get("x") not in (*experiment.axes, experiment.along):
         data["plot"].pop("x", None)
     return {"seed": experiment.seed} | {key: data[key] for key in _ORDER if key in data} | data
 

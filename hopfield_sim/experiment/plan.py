@@ -12,7 +12,7 @@ from hopfield_sim.experiment.point import Point
 # Costs are rough, in updates of about 10 ns.
 _PART, _JOB = 10**7, 2 * 10**7
 _PYTHON_TRIAL, _NETWORK, _ITERATIVE_TRAINING = 30_000, 200_000, 500
-_TYPICAL_SWEEPS = 10
+_TYPICAL_SWEEPS, _WEIGHTS_AN_UPDATE = 10, 20
 _PRODUCTS_AN_UPDATE, _FILLS_A_PRODUCT = 100, 256  # multiplications; trials
 
 
@@ -56,8 +56,11 @@ def total_cost(experiment: Experiment) -> float:
 def _trial_cost(point: Point) -> float:
     scenario = point.scenario
     restless = point.stochastic or any(damage.every for damage in scenario.damage)
-    sweeps = point.max_sweeps
-    updates = point.size * (sweeps if restless else min(sweeps, _TYPICAL_SWEEPS))
+    restless |= bool(scenario.plasticity)
+    sweeps, settled = point.max_sweeps, _TYPICAL_SWEEPS + scenario.inputs_move_until
+    updates = point.size * (sweeps if restless else min(sweeps, settled))
+    if scenario.plasticity:
+        updates += point.size**2 * sweeps / scenario.plasticity.every / _WEIGHTS_AN_UPDATE
     updates += 2 * point.size + 1000
     return (
         updates

@@ -7,13 +7,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from hopfield_sim.experiment.ages import means_by_age
 from hopfield_sim.experiment.experiment import Experiment
 from hopfield_sim.experiment.layout import Layout
 from hopfield_sim.experiment.plan import Part
 from hopfield_sim.experiment.series import Records, mean_series
 from hopfield_sim.experiment.summary import Row, Tally, flat_columns
 from hopfield_sim.experiment.work import Record
-from hopfield_sim.scenario.expect import Claims, holds, lookup
+from hopfield_sim.scenario.expect import WITHIN_A_POINT, Claims, holds, lookup
 from hopfield_sim.scenario.writing import label
 from hopfield_sim.simulation.results import COLUMNS
 
@@ -57,6 +58,11 @@ class Results:
         return list(map(_tidy, self.means_in_time))
 
     @cached_property
+    def ages(self) -> list[Row]:
+        """With `plot: {x: age}`, a row for each point and age, with a field for each varied key."""
+        return list(map(_tidy, self.means_by_age))
+
+    @cached_property
     def means(self) -> list[Row]:
         """The summary as the JSON has it, with the varied keys in `params` alone."""
         tally = Tally(self.experiment)
@@ -67,6 +73,16 @@ class Results:
     @cached_property
     def means_in_time(self) -> list[Row]:
         return mean_series(self.experiment, self.records)
+
+    @cached_property
+    def means_by_age(self) -> list[Row]:
+        return means_by_age(self.experiment, self.records) if self.layout.along == "age" else []
+
+    def means_along(self, key: str | None) -> list[Row]:
+        """Those against `time` or `age`, or else those of the summary."""
+        if key is None:
+            return self.means
+        return self.means_in_time if key == "time" else self.means_by_age
 
     @cached_property
     def first(self) -> Row:
@@ -105,6 +121,7 @@ class Results:
         if not self.layout.axes:
             heading |= {"size": len(self.first["signed"]), "patterns": self.first["patterns"]}
         optional = {"training": self.training, "series": self.means_in_time}
+        optional["ages"] = self.means_by_age
         return heading | {name: rows for name, rows in optional.items() if rows}
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,8 +142,8 @@ class Results:
             if path == "where" or not chosen:
                 continue
             of_a_trial = not self.layout.axes and path.partition(".")[0] in COLUMNS
-            if "time" in where:
-                found: Iterable[Any] = self._in_time(path, where["time"], chosen)
+            if key := next((key for key in WITHIN_A_POINT if key in where), None):
+                found: Iterable[Any] = self._along(key, where[key], path, chosen)
             elif path in self.means[0] and not of_a_trial:
                 found = (self.means[k].get(path) for k in chosen)
             else:
@@ -136,11 +153,12 @@ class Results:
                     yield f"expected {path} to be {wanted}{place}, but got {got}"
                     break
 
-    def _in_time(self, path: str, time: Any, points: Iterable[int]) -> Iterator[Any]:
+    def _along(self, key: str, wanted: Any, path: str, points: Iterable[int]) -> Iterator[Any]:
         for params in (self.layout.points[k].params for k in points):
-            rows = (row for row in self.means_in_time if row["params"] == params)
-            then = [row.get(path) for row in rows if holds(time, row["time"], exactly=True)]
-            yield from then or ["nothing"]
+            rows = (row for row in self.means_along(key) if row["params"] == params)
+            tried = (row for row in rows if row.get("trials") != 0)
+            found = [row.get(path) for row in tried if holds(wanted, row[key], exactly=True)]
+            yield from found or ["nothing"]
 
 
 def rows_of(layout: Layout, part: Part, record: Record) -> Iterator[Row]:

@@ -75,7 +75,7 @@ class Tally:
 
     def add(self, part: Part, record: Record) -> None:
         self._trials[part.point] += part.stop - part.start
-        for name, values in _measures(record["columns"], self._experiment.points[part.point]):
+        for name, values in measures(record["columns"], self._experiment.points[part.point]):
             numbers = np.array(values, float)
             if (known := numbers[np.isfinite(numbers)]).size:
                 self._means[part.point][name].add(part.network, known)
@@ -127,7 +127,7 @@ def sized(values: np.ndarray, columns: Mapping[str, list[Any]]) -> np.ndarray:
     return np.where(aimless, np.abs(values.T), values.T).T
 
 
-def _measures(columns: Mapping[str, list[Any]], point: Point) -> Iterator[tuple[str, Any]]:
+def measures(columns: Mapping[str, list[Any]], point: Point) -> Iterator[tuple[str, Any]]:
     for name, values_of in point.task.means.items():
         yield name, values_of(columns, point.size)
     signed = {f"monitors.{m.type}.{key}" for m in point.scenario.monitors for key in m.signed}

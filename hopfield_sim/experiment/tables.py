@@ -52,7 +52,7 @@ def write_trials(path: Path, results: Results) -> None:
 
 
 def write_means(path: Path, results: Results, means: list[Row]) -> None:
-    """The summary or the series."""
+    """The summary, the series or the means by age."""
     names = list(dict.fromkeys(name for row in means for name in row))[1:]
     rows = ([*row["params"].values(), *map(row.get, names)] for row in means)
     header: list[Any] = [*_headers(results, names), *names]
@@ -60,7 +60,7 @@ def write_means(path: Path, results: Results, means: list[Row]) -> None:
 
 
 def read_means(path: Path, params: list[dict[str, Any]]) -> list[Row]:
-    """What `write_means` wrote. Each point has one row, or a run of rows from time 0."""
+    """What `write_means` wrote. Each point has one row, or a run of rows from time or age 0."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             header, *lines = (line[len(params[0]) :] for line in csv.reader(stream))
@@ -68,7 +68,7 @@ def read_means(path: Path, params: list[dict[str, Any]]) -> list[Row]:
             dict(zip(header, (json.loads(text or "null") for text in line), strict=True))
             for line in lines
         ]
-        firsts = [row.get("time", 0) == 0 for row in rows]
+        firsts = [row.get("time", row.get("age", 0)) == 0 for row in rows]
         if sum(firsts) != len(params):
             raise ValueError("it lacks some rows")
     except (OSError, ValueError) as error:

@@ -173,6 +173,33 @@ class Store(Lifecycle):
     """True if no rounding can build up in `memory`; otherwise it is reset now and then."""
 
 
+@dataclass(frozen=True)
+class Drive:
+    """What an input adds to the fields, before its strength. Each function takes `memory` first."""
+
+    memory: tuple[Any, ...]
+    """A named tuple of numbers and arrays."""
+    push: Callable[..., float]
+    """`push(memory, now, due, h) -> next` writes a number for each unit into `h`, which keeps them.
+    It is due when the input starts, and then at each time that it returns. `math.inf` is never."""
+    begin: Callable[..., None] | None = None
+    """`begin(memory, now)` is called at the cue, even if the input starts later."""
+    at_rest: Callable[..., bool] | None = None
+    """`at_rest(memory, now)`: whether later pushes would change nothing, if the state stayed as it
+    is. Without it, the run cannot rest while a push is due."""
+
+
+@dataclass(frozen=True)
+class Synapse:
+    """How the weight between two units changes with their states."""
+
+    update: Callable[..., float]
+    """`update(weight, pre, post, *parameters) -> new`, of the weight from `pre` into `post`."""
+    parameters: tuple[float, ...] = ()
+    symmetric: bool = False
+    """Whether swapping `pre` and `post` gives the very same number."""
+
+
 class Subject(NamedTuple):
     """What an `Edit` changes, in place."""
 
@@ -207,11 +234,18 @@ class Change(NamedTuple):
     fields: np.ndarray
     potential: int
     """For `potential`."""
+    input: int
+    """For `input_to`."""
 
 
 def potential(change: Change, x: float) -> float:
     """G(x) of the unit rule in force, or NaN if it declares none."""
     return invoke(change.potential, 0, x, 0.0, 0.0) if change.potential else math.nan
+
+
+def input_to(change: Change, unit: int) -> float:
+    """The part of a unit's field that comes from inputs."""
+    return invoke(change.input, unit, 0.0, 0.0, 0.0) if change.input else 0.0
 
 
 @dataclass(frozen=True)

@@ -74,11 +74,11 @@ class Kernel(ABC):
 
     @property
     def energy(self) -> float:
-        return self._engine.wiring.store.energy()
+        return self._engine.energy()
 
     @property
     def fields(self) -> np.ndarray:
-        return self._engine.wiring.store.fields()
+        return self._engine.fields()
 
     @property
     def state_sum(self) -> np.ndarray:
@@ -168,6 +168,8 @@ class Kernel(ABC):
         """Do what is due now, and end the run if it has halted. Gives the tick of what is next."""
         while True:
             until = self._attend_agenda()
+            if self._clock.step:
+                self._engine.catch_up()
             if self._clock.halt == RUNNING or self._ended:
                 return until
             successor = self._engine.wiring.order.schedule.then

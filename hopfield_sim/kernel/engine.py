@@ -10,13 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hopfield_sim.errors import InputError
 from hopfield_sim.jit.routine import Routine, stacked, workspace
 from hopfield_sim.kernel import layout
 from hopfield_sim.kernel.block import Course, TrialBlock, run_block
 from hopfield_sim.kernel.contracts import Edit, Probe, Schedule, Store, UnitRule
 from hopfield_sim.kernel.editing import Editor
+from hopfield_sim.kernel.inputs import InputPart, Timed
 from hopfield_sim.kernel.layout import PROBES, RUNNING, Clock, Core
 from hopfield_sim.kernel.parts import SchedulePart, StorePart, UnitsPart
+from hopfield_sim.kernel.plasticity import Plastic, PlasticityPart
 from hopfield_sim.kernel.random import Purpose, derive
 from hopfield_sim.kernel.wiring import Wiring
 
@@ -66,6 +69,8 @@ class Engine:
         *,
         busy: bool,
         edits: Sequence[Edit] = (),
+        inputs: Sequence[Timed] = (),
+        plastic: Plastic | None = None,
     ) -> None:
         """In a block, trials begin with the `edits`."""
         self.size, self.limits, self._sweeps_at_zero = len(store.diagonal), limits, 0.0
@@ -74,7 +79,10 @@ class Engine:
         self.clock = Clock.from_buffer(core.clock)
         self.clock.clamp = limits.clamp
         parts = StorePart(store, core), UnitsPart(rule, core), SchedulePart(schedule, core)
-        self.wiring = Wiring(core, *parts, probes, limits.tolerance, busy=busy)
+        self._plastic = plastic
+        pushing = InputPart(inputs, core) if inputs else None
+        learning = PlasticityPart(plastic, parts[0], core) if plastic else None
+        self.wiring = Wiring(core, *parts, pushing, learning, probes, limits.tolerance, busy=busy)
         self._editor = Editor(edits, core, parts[0]) if edits else None
         self._set_limit()
         self.unsettle(disturbed=False)
@@ -150,30 +158,38 @@ class Engine:
         return block, Routine(run_block, self.core, block, course, int, float)
 
     def rewire(
-        self, store: Store, rule: UnitRule, schedule: Schedule, probes: Sequence[Probe | None]
+        self,
+        store: Store,
+        rule: UnitRule,
+        schedule: Schedule,
+        probes: Sequence[Probe | None],
+        inputs: InputPart | None,
     ) -> None:
         """Replace parts in the middle of a run. A probe like the one before keeps its memory."""
         core, clock, old, sweeps = self.core, self.clock, self.wiring, self.sweeps
         fields = StorePart(store, core)
         units = old.units if rule is old.units.rule else UnitsPart(rule, core)
         order = old.order if schedule is old.order.schedule else SchedulePart(schedule, core)
-        self.wiring = Wiring(
-            core, fields, units, order, probes, self.limits.tolerance, busy=old.busy
-        )
+        learning = PlasticityPart(self._plastic, fields, core) if self._plastic else None
+        parts = fields, units, order, inputs, learning
+        self.wiring = Wiring(core, *parts, probes, self.limits.tolerance, busy=old.busy)
         if order is not old.order:
             order.queue.stream[0] = derive(clock.key, Purpose.ORDER, clock.step)
             clock.cursor = clock.planned = 0
             if schedule.pace != old.order.schedule.pace:
                 self._sweeps_at_zero = sweeps - clock.step * schedule.pace / self.size
                 self._set_limit()
-        fields.reset()
-        core.samples[:] = np.nan
+        joining = []
         for slot, (was, part) in enumerate(zip(old.parts, self.wiring.parts, strict=True)):
             if slot >= PROBES and was and part and was.buffer.size == part.buffer.size:
                 part.buffer[:] = was.buffer
-            elif part is not was:
-                core.due[slot] = math.inf
-                self.run_stage(layout.BEGIN, slot, slot + 1)
+            elif part is not was and not (was and part and part.carries_on_from(was)):
+                joining.append(slot)
+        self.reset()
+        core.samples[:] = np.nan
+        for slot in joining:
+            core.due[slot] = math.inf
+            self.run_stage(layout.BEGIN, slot, slot + 1)
         clock.next_tick = 0 if self.wiring.lifecycle else math.inf
 
     def set_state(self, state: np.ndarray) -> None:
@@ -181,7 +197,38 @@ class Engine:
         known = np.nan_to_num(state, nan=0.0)
         self.core.moment[:] += (known - self.core.state) * self.clock.step
         self.core.state[:], self.core.unknown[:] = known, np.isnan(state)
-        self.wiring.store.reset()
+        self.reset()
+
+    def set_input(self, values: np.ndarray) -> None:
+        """Those of the row by hand."""
+        assert self.wiring.inputs
+        self.wiring.inputs.table.values[-1] = values
+        self.wiring.inputs.table.products[-1] = (
+            self.wiring.inputs.table.values[-1] @ self.core.state
+        )
+
+    def learn(self) -> None:
+        if (part := self.wiring.plasticity) is None:
+            raise InputError("this run has no `plasticity`")
+        if part.learn() != 1:
+            raise part.explain(layout.TICK, 0, 0, 0, 0)
+
+    def reset(self) -> None:
+        """Make the running sums agree with the state."""
+        self.wiring.source.reset()
+
+    def energy(self) -> float:
+        return self.wiring.source.energy()
+
+    def fields(self) -> np.ndarray:
+        return self.wiring.store.fields(self.wiring.source.field)
+
+    def catch_up(self) -> None:
+        """Let inputs and plasticity do what is due now, and not only before the next update."""
+        if (self.wiring.inputs or self.wiring.plasticity) and (
+            self.clock.ticks >= self.clock.next_tick
+        ):
+            self.run_stage(layout.TICK)
 
     def run_stage(self, stage: int, first: int = 0, stop: float = math.inf) -> None:
         """Take the parts, or those in some slots, through a stage of their lifecycle."""
@@ -247,11 +294,8 @@ class Engine:
             case layout.BAD_EDIT if self._editor:
                 return self._editor.edits[int(clock.bad_unit)].explain("raised an exception")
         part = wiring.parts[int(clock.bad_unit)]
-        stage = part.stages[int(clock.bad_stage)] if part else None
-        assert stage
-        ticked = clock.bad_stage == layout.TICK
-        complaint = "must return a time later than `due`" if ticked else "raised an exception"
-        return stage.explain(complaint, clock.step, time, clock.energy, clock.bad_old)
+        assert part
+        return part.explain(int(clock.bad_stage), clock.step, time, clock.energy, clock.bad_old)
 
     def _set_limit(self) -> None:
         pace = self.wiring.order.schedule.pace

@@ -19,7 +19,8 @@ REASONS = (None, "fixed-point", "cycle", "limit", "limit", "plugin")
 
 STAGES = "begin", "tick", "at_rest", "changed", "end"
 BEGIN, TICK, AT_REST, CHANGED, END = range(len(STAGES))
-STORE, UNITS, SCHEDULE, PROBES = range(4)  # The slot of each part; the probes take the rest.
+# The slot of each part. The probes take the rest.
+STORE, UNITS, SCHEDULE, INPUT, PLASTICITY, PROBES = range(6)
 SLACK = 1e-6  # of a tick, so that 3 × 0.1 sweeps is not later than 0.3
 
 ORDER, NOISE, DAMAGE = int(Purpose.ORDER), int(Purpose.NOISE), int(Purpose.DAMAGE)
@@ -134,7 +135,9 @@ class Links(NamedTuple):
     rule: int
     response: Response
     stochastic: bool
-    ramping: bool
+    ramping: bool  # whether a parameter of the units, or an input, moves with time
+    input_ramps: bool
+    time: np.ndarray  # where the inputs read it
     recording: bool
     draw: int
     noise: np.ndarray  # for each place in the plan

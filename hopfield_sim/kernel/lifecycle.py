@@ -32,6 +32,18 @@ class Stages(NamedTuple):
 def run_stage(stages: Stages, stage: int, first: float, stop: float, count: float) -> bool:
     """One stage of each part in the slots from `first` up to `stop`: for a tick, as often as it is
     due. `count` is that of a `Change`. Gives whether all those that were asked are at rest."""
+    clock, size, changed = stages.clock[0], stages.visited.size, False
+    for slot in range(PROBES if stage == TICK else 0):
+        changed |= stages.due[slot] * size - SLACK <= clock.ticks
+    resting = True
+    for again in range(1 + changed):  # Probes are told of a tick that may have changed the run.
+        resting = each_part(stages, CHANGED if again else stage, first, stop, count)
+    if changed and clock.halt < BAD_PLAN:
+        clock.energy = invoke(stages.energy, 0, 0.0, 0.0, 0.0)
+    return resting
+
+
+def each_part(stages: Stages, stage: int, first: float, stop: float, count: float) -> bool:
     clock, size, resting = stages.clock[0], stages.visited.size, True
     if stage == TICK:
         clock.next_tick = np.inf

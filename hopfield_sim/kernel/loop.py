@@ -125,6 +125,7 @@ def update(
         if not links.together:
             ticks += queue.waits[cursor]
         if links.ramping:
+            links.time[0] = ticks / state.size
             move_ramps(response, ticks / state.size)
         old = state[unit]
         field = ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
@@ -156,6 +157,8 @@ def update(
             if links.probing:
                 note_change(links, cursor, unit, old, field)
         if recording:
+            if links.input_ramps and not links.together:  # The energy moves with no change.
+                energy = measure(core, links)
             row = np.uint64(step - first)
             log.unit[row], log.time[row], log.field[row] = unit, ticks / state.size, field
             log.old[row], log.new[row], log.energy[row] = old, new, energy
@@ -209,7 +212,7 @@ def begin(core: Core, queue: Queue, links: Links, editor: int) -> None:
         invoke(editor, 0, 0.0, 0.0, 0.0)
     move_ramps(links.response, 0.0)
     reset(core, links)
-    clock.energy = clock.start_energy = measure(core, links)
     clock.next_tick = np.inf
     stage(links, BEGIN, 0.0)
+    clock.energy = clock.start_energy = measure(core, links)
     stage(links, CHANGED, 0.0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -28,7 +29,7 @@ from hopfield_sim.kernel.contracts import (
     Turn,
     UnitRule,
 )
-from hopfield_sim.kernel.layout import CHANGED, STAGES, Core, Queue, Response, Trail
+from hopfield_sim.kernel.layout import CHANGED, STAGES, TICK, Core, Queue, Response, Trail
 
 _OF_A_KIND = ("reset", "field", "changed", "energy", "exact", "begin", "tick", "at_rest")
 _CHECKED = Options(check_bounds=True)
@@ -55,12 +56,27 @@ class Part:
         self.stages: list[Routine | None] = [None] * len(STAGES)
         for k, stage in enumerate(STAGES if change else STAGES[:CHANGED]):
             if function := getattr(contract, stage):
-                state, unknown, *rest = read_only(
-                    (core.state, core.unknown, core.target, core.moment)
-                )
-                now = Now._make((state, unknown, int, float, float, *rest))
                 more: Any = {"tick": [float], "changed": [change]}.get(stage, [])
-                self.stages[k] = Routine(function, self.memory, now, *more, options=_STAGE)
+                self.stages[k] = stage_routine(function, self.memory, core, *more)
+
+    def carries_on_from(self, other: Part) -> bool:
+        """Take over from the part that this one replaces in a run, if it need not begin afresh."""
+        return False
+
+    def explain(self, stage: int, step: int, time: float, energy: float, due: float) -> Exception:
+        """The error for a stage that failed."""
+        routine = self.stages[stage]
+        assert routine
+        complaint = (
+            "must return a time later than `due`" if stage == TICK else "raised an exception"
+        )
+        return routine.explain(complaint, step, time, energy, due)
+
+
+def stage_routine(function: Callable[..., Any], memory: Any, core: Core, *more: Any) -> Routine:
+    state, unknown, *rest = read_only((core.state, core.unknown, core.target, core.moment))
+    now = Now._make((state, unknown, int, float, float, *rest))
+    return Routine(function, memory, now, *more, options=_STAGE)
 
 
 class StorePart(Part):
@@ -88,8 +104,9 @@ class StorePart(Part):
         self.store, self.memory, self.diagonal[:] = store, memory, store.diagonal
         return True
 
-    def fields(self) -> np.ndarray:
-        if (unit := int(self._survey())) < self._fields.size:
+    def fields(self, field: Routine | None = None) -> np.ndarray:
+        """Its own, or those of a routine that adds to them."""
+        if (unit := int(self._survey((field or self.field).address))) < self._fields.size:
             raise self.bad_field(unit)
         return self._fields.copy()
 
@@ -98,7 +115,7 @@ class StorePart(Part):
 
     @cached_property
     def _survey(self) -> Routine:
-        return Routine(read_fields, self.field.address, self._fields)
+        return Routine(read_fields, int, self._fields)
 
 
 class UnitsPart(Part):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -11,14 +12,16 @@ from hopfield_sim.jit.routine import Routine, constant, fixing, read_only
 from hopfield_sim.kernel import loop
 from hopfield_sim.kernel.contracts import Change, Probe, every_unit
 from hopfield_sim.kernel.events import Reader
+from hopfield_sim.kernel.inputs import InputPart, PushedStore
 from hopfield_sim.kernel.layout import STAGES, Core, Links, Log
 from hopfield_sim.kernel.lifecycle import Stages, run_stage
 from hopfield_sim.kernel.parts import Part, SchedulePart, StorePart, UnitsPart
+from hopfield_sim.kernel.plasticity import PlasticityPart
 
 BATCH = 8192
 """The most events in one batch, unless a synchronous step has more."""
 
-_SWITCHES = ("stochastic", "ramping", "recording", "together", "probing")
+_SWITCHES = ("stochastic", "ramping", "input_ramps", "recording", "together", "probing")
 
 
 class Wiring:
@@ -28,6 +31,8 @@ class Wiring:
         store: StorePart,
         units: UnitsPart,
         order: SchedulePart,
+        inputs: InputPart | None,
+        plasticity: PlasticityPart | None,
         probes: Sequence[Probe | None],
         tolerance: float,
         *,
@@ -35,14 +40,18 @@ class Wiring:
     ) -> None:
         """A `busy` engine has enough work ahead to repay compiling a loop of its own."""
         self.core, self.store, self.units, self.order, self.busy = core, store, units, order, busy
+        self.inputs, self.plasticity = inputs, plasticity
+        self.source = source = PushedStore(store, inputs, core) if inputs else store
+        """Where the loop gets its fields and its energy."""
         rule, schedule, size = units.rule, order.schedule, core.state.size
         probing = any(probe and probe.changed for probe in probes)
         room = probing * (size if schedule.together else 1)
         changed = np.zeros(room, np.int64), np.zeros(room), np.zeros(room)
         potential = units.potential.address if probing and units.potential else 0
-        change = Change._make((int, *read_only(changed), potential))
+        pushing = inputs.to_unit.address if inputs else 0
+        change = Change._make((int, *read_only(changed), potential, pushing))
         self.probes = [Part(p, p.memory, core, change) if p else None for p in probes]
-        self.parts: list[Part | None] = [store, units, order, *self.probes]
+        self.parts: list[Part | None] = [store, units, order, inputs, plasticity, *self.probes]
         self.buffers = (units.update.table.view(np.uint8), *(p.buffer for p in self.parts if p))
         """All that a run changes, besides its core. Those of the probes come last."""
         stages = np.zeros((len(self.parts), len(STAGES)), np.int64)
@@ -51,22 +60,24 @@ class Wiring:
                 [routine.address if routine else 0 for routine in part.stages] if part else 0
             )
         shared = Stages(
-            stages, store.energy.address, core.clock, core.due, core.samples, core.visited
+            stages, source.energy.address, core.clock, core.due, core.samples, core.visited
         )
         self.lifecycle = (
             Routine(run_stage, shared, int, float, float, float) if stages.any() else None
         )
         self.links = Links(
-            reset=store.reset.address,
-            field=store.field.address,
-            changed=store.changed.address,
-            energy=store.energy.address,
+            reset=source.reset.address,
+            field=source.field.address,
+            changed=source.changed.address,
+            energy=source.energy.address,
             diagonal=constant(store.diagonal),
             exact=store.store.exact,
             rule=units.update.address,
             response=units.response(schedule, tolerance),
             stochastic=rule.stochastic,
-            ramping=rule.steady_from > 0,
+            ramping=rule.steady_from > 0 or bool(inputs and inputs.ramps),
+            input_ramps=bool(inputs and inputs.ramps),
+            time=inputs.table.time if inputs else np.zeros(1),
             recording=False,
             draw=units.draw.address if units.draw else 0,
             noise=units.noise,
@@ -81,7 +92,9 @@ class Wiring:
             changed_old=changed[1],
             changed_fields=changed[2],
         )
-        self.budget = max(1, 2**28 // (store.cost * (size if schedule.reads_fields else 1)))
+        cost = store.cost * (size if schedule.reads_fields else 1)
+        cost *= math.ceil(1 / min(plasticity.memory.every, 1)) if plasticity else 1
+        self.budget = max(1, 2**28 // cost)
         """Updates that take some milliseconds: returning that often lets Ctrl-C through."""
         self._steppers: list[Routine] = []  # Others hold only their addresses.
 
@@ -111,7 +124,7 @@ class Wiring:
         return Log.blank(BATCH + self.core.state.size * self.order.schedule.together)
 
     def _advance(self, log: Log, samples: np.ndarray) -> Routine:
-        links, store, inlined = self.links._replace(recording=log.unit.size > 0), self.store, {}
+        links, store, inlined = self.links._replace(recording=log.unit.size > 0), self.source, {}
         if self.busy and links.exact:  # Inlining could reorder a sum of floats, and so a run.
             response = fixing(links.response, "continuous", "off", "on", "rate")
             links = fixing(links._replace(response=response), *_SWITCHES)

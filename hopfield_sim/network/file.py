@@ -33,6 +33,8 @@ class Saved(NamedTuple):
     examples: Examples | None
     training: dict[str, Any]
     history: list[TrainingStep]
+    inputs: list[dict[str, Any]]
+    """Those that its rule brings."""
 
 
 def write_network(path: Path, model: Model, **notes: Any) -> None:
@@ -42,6 +44,8 @@ def write_network(path: Path, model: Model, **notes: Any) -> None:
     arrays = {name: value for name, value in kept.items() if isinstance(value, np.ndarray)}
     header = {"format": FORMAT, "version": VERSION, "rule": learned, "notes": notes}
     header |= {name: value for name, value in kept.items() if name not in arrays}
+    if inputs := rule and rule.inputs():
+        header["inputs"] = inputs
     if model.examples:
         header["examples"] = model.examples.to_data()
     if model.training:
@@ -102,6 +106,5 @@ def _interpret(arrays: Any) -> Saved:
     examples = Examples.model_validate(header["examples"]) if "examples" in header else None
     training = dict(header.get("training", {}))
     history = [TrainingStep(*step) for step in header.get("history", ())]
-    return Saved(
-        weights, patterns, header["rule"], dict(header["notes"]), examples, training, history
-    )
+    notes, inputs = dict(header["notes"]), list(header.get("inputs", ()))
+    return Saved(weights, patterns, header["rule"], notes, examples, training, history, inputs)

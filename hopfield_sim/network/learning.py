@@ -102,6 +102,10 @@ class LearningRule(NetworkComponent):
         """Their rows and columns, if those units are a picture."""
         return None
 
+    def inputs(self) -> list[dict[str, Any]]:
+        """Terms of the field that are no weights, written as a scenario writes an `input`."""
+        return []
+
     def patterns_from(self, values: np.ndarray) -> Patterns:
         """An array as the patterns that this rule would make of it."""
         return Patterns(values, grey=self.takes_grey and values.dtype != bool)

@@ -90,6 +90,20 @@ class MatrixWeights(Weights):
         own = {"columns": template(memory.columns), "symmetric": symmetric and self.symmetric}
         return replace(store, memory=memory._replace(**own), reset=_reset)
 
+    def plastic_store(self, *, symmetric: bool) -> Store:
+        """One with floats of its own for each trial, which plasticity may keep `symmetric`."""
+        what = f"plasticity in the weights of {self.size:,} units"
+        require_memory(32 * self.size**2, what, power=2)
+        columns = self.columns().astype(np.float64, copy=False)
+        columns *= self.scale
+        memory = self._memory(np.float64)._replace(
+            columns=columns,
+            symmetric=symmetric and self.symmetric,
+            scale=1.0,
+            doubt=np.zeros(self.size),
+        )
+        return Store(memory, _reset_plastic, _careful_field, _changed, _energy, self._diagonal)
+
     def columns(self) -> np.ndarray:
         """A copy of `values`, in which row j holds those out of unit j."""
         # Turning a large matrix is slow, and a symmetric one needs none.
@@ -216,6 +230,19 @@ def _reset(memory: _Memory, state: np.ndarray, unknown: np.ndarray) -> None:
         memory.sums[unit] = 0
     for unit in range(state.size):
         _add(memory.sums, state[unit], memory.columns[unit])
+    _total(memory, state)
+
+
+def _reset_plastic(memory: _Memory, state: np.ndarray, unknown: np.ndarray) -> None:
+    """The weights have changed too, and with them how far a cached field may drift."""
+    sums, doubt = memory.sums, memory.doubt
+    for unit in range(state.size):
+        sums[unit], doubt[unit] = 0.0, _DRIFT * abs(memory.bias[unit])
+    for source in range(state.size):
+        weights, value = memory.columns[source], state[source]
+        for unit in range(state.size):
+            sums[unit] += value * weights[unit]
+            doubt[unit] += _DRIFT * abs(weights[unit])
     _total(memory, state)
 
 

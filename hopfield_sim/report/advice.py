@@ -10,6 +10,7 @@ from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.network.learning import LearningRule
+from hopfield_sim.network.outline import Outline
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import train
 from hopfield_sim.simulation.dynamics import Default, Dynamics
@@ -27,7 +28,9 @@ def rule_that_holds(patterns: Patterns, registry: Registry) -> str:
 def advice(point: Point, unstable: int) -> str:
     patterns, chosen = point.patterns(0), point.scenario.weights
     assert patterns
-    text = diagnosis(chosen, patterns, unstable)
+    text = diagnosis(point.outline(), unstable)
+    if point.scenario.plasticity:
+        return f"Before plasticity acts, {text}"
     written = (key for key, value in point.document.data.items() if not isinstance(value, Default))
     found = remedy(point, chosen, patterns, point.scenario, fixed=set(written))
     if found is None or found.model.learning_rule is None:
@@ -36,10 +39,14 @@ def advice(point: Point, unstable: int) -> str:
     return point.document.worded(f"{text} {offer}")
 
 
-def diagnosis(rule: LearningRule, patterns: Patterns, unstable: int) -> str:
+def diagnosis(outline: Outline, unstable: int) -> str:
+    rule, patterns = outline.learning_rule, outline.stored
+    assert rule
     if not rule.makes_fixed_points:
         return f"The patterns are not meant to be stable under the rule '{rule.type}'."
     text = f"{unstable:,} of {len(patterns):,} patterns {'is' if unstable == 1 else 'are'} not"
+    if outline.unit_rule.levels != (-1, 1):
+        return "{} stable under units of {:g} and {:g}.".format(text, *outline.unit_rule.levels)
     cause = rule.why_unstable(patterns)
     return f"{text} stable: {cause}." if cause else f"{text} stable."
 

@@ -13,6 +13,7 @@ from hopfield_sim.scenario.writing import label
 
 _MEASURES = {
     "time": "time (sweeps)",
+    "age": "age (patterns stored since)",
     "loss": "training loss",
     "mean_loss": "training loss for each unit",
     "held_out_loss": "held-out loss",

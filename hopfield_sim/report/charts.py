@@ -11,7 +11,7 @@ from hopfield_sim.experiment.results import Results
 from hopfield_sim.experiment.summary import Row
 from hopfield_sim.report.axes import spans_of
 from hopfield_sim.report.captions import key_in_words, measure_in_words
-from hopfield_sim.report.curves import Curves, curves_of, runs_in_time
+from hopfield_sim.report.curves import Curves, curves_of
 from hopfield_sim.report.overlays import Overlay, theory_overlays
 from hopfield_sim.report.training import history_chart
 from hopfield_sim.views.charts import (
@@ -35,8 +35,8 @@ _FEW = 3  # values of a theory, which are marked and not joined
 
 def curves_in(results: Results) -> Curves | None:
     """There are none if nothing is varied and no series was kept."""
-    rows = results.means_in_time if runs_in_time(results.layout) else results.means
-    return curves_of(results.layout, rows) if rows else None
+    rows = results.means_along(results.layout.along)
+    return curves_of(results.layout, rows) if any(r.get("trials") != 0 for r in rows) else None
 
 
 def chart_of(results: Results) -> Chart | Bars | None:

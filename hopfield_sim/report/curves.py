@@ -38,27 +38,24 @@ class Curves(NamedTuple):
     log: bool
 
 
-def runs_in_time(layout: Layout) -> bool:
-    return layout.presentation.plot.x == "time" or not layout.axes
-
-
 def curves_of(layout: Layout, rows: list[Row]) -> Curves:
-    """From the rows of the summary, or those of the series."""
-    plot, timed = layout.presentation.plot, runs_in_time(layout)
-    across = "time" if timed else plot.x if plot.x in layout.axes else _default_x(layout)
+    """From the rows of the summary, or those along time or age."""
+    plot, along = layout.presentation.plot, layout.along
+    across = along or (plot.x if plot.x in layout.axes else _default_x(layout))
+    rows = [row for row in rows if row.get("trials") != 0] if along else rows
     others = [path for path in layout.axes if path != across]
     means = [name for name in rows[0] if f"{name}_se" in rows[0]]
     measure = plot.y or next((name for name in means if rows[0][name] is not None), means[0])
-    measure = measure if plot.y or not timed else measure.partition(".")[0]
+    measure = measure if plot.y or along != "time" else measure.partition(".")[0]
     several = [name for name in means if name.startswith(f"{measure}.")]  # one for each pattern
     groups: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        place = row["time"] if timed else label(row["params"][across])
+        place = row[along] if along else label(row["params"][across])
         for name in several or [measure]:
             values = [briefly(row["params"][path], layout.axes[path]) for path in others]
             values += [name.removeprefix(f"{measure}.")] * bool(several)
             groups[", ".join(values)].append(row | {"x": place, "y": name})
-    heat = plot.style == "heat" or (plot.style is None and len(groups) > _MOST_CURVES and not timed)
+    heat = plot.style == "heat" or (plot.style is None and len(groups) > _MOST_CURVES and not along)
     loads = {tuple(row.get("load") for row in group) for group in groups.values()}
     # The rows of a heat map must share their columns.
     as_run = across == "patterns.load" and "load" in rows[0] and (len(loads) == 1 or not heat)

@@ -31,7 +31,7 @@ class Overlay(NamedTuple):
 
 def theory_overlays(layout: Layout, found: Curves) -> list[Overlay]:
     """Ask every installed theory about the series, or about values between those that were run."""
-    if found.names is not None:
+    if found.names is not None or found.across == "age":
         return []
     theories = [theory() for theory in reversed(layout.registry.subclasses(Theory))]
     overlays = []

@@ -46,5 +46,7 @@ def describe_training(found: dict[str, Any]) -> str:
     facts = ", ".join(f"{measure_in_words(k)} {plain(v)}" for k, v in rest.items())
     if "iterations" not in found:
         return f"Learned with {facts}."
-    ending = "converged in" if found.get("converged", True) else "did not converge in"
+    ending = {True: "converged in", False: "did not converge in", None: "took"}[
+        found.get("converged")
+    ]
     return f"Training {ending} {counted(found['iterations'], 'iteration')}: {facts}."

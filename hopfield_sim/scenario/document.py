@@ -131,6 +131,8 @@ def _hint(cause: str, text: str, mark: Any) -> str:
         return " This line or the one before has a no-break space; type an ordinary one."
     if _ROW.fullmatch("".join(text.split("\n")[line : line + 1])):
         return f" {_BLOCK}."
+    if "mapping values are not allowed" in cause:
+        return " Put text that holds a colon in quotes, or mend the indentation."
     return ""
 
 
@@ -265,7 +267,7 @@ def _replaced(data: Any, key: Key, value: Any, above: Key) -> Any:
             raise InputError(f"'{dotted(above)}' is a list of {len(data)}: count from 0", *above)
         assert isinstance(head, int)
         return [*data[:head], _replaced(data[head], rest, value, (*above, head)), *data[head + 1 :]]
-    if isinstance(head, int) and above in (("damage",), ("monitors",)):
+    if isinstance(head, int) and above in (("input",), ("damage",), ("monitors",)):
         return _replaced([data] if data else [], key, value, above)
     data = {"type": data} if isinstance(data, str) else {} if data is None else data
     if not isinstance(data, dict):

@@ -14,6 +14,9 @@ from hopfield_sim.errors import InputError, suggest
 from hopfield_sim.simulation.results import COLUMNS
 from hopfield_sim.simulation.task import Holds, Task
 
+WITHIN_A_POINT = ("time", "age")
+"""What `where` and `plot.x` may name besides the varied keys."""
+
 _NESTED = tuple(name for name, column in COLUMNS.items() if column.holds is dict)
 
 

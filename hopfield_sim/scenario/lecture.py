@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from hopfield_sim.components.base import Settings
 from hopfield_sim.components.options import Name
-from hopfield_sim.scenario.schema import view_named
+from hopfield_sim.errors import InputError
+from hopfield_sim.scenario.schema import Scenario, view_named
 
 MOST_PAGES = 500
 
@@ -25,6 +26,14 @@ class Step(Settings):
     say: Name | None = Field(None, description="Its text; by default the scenario's description.")
 
     _is_a_view = field_validator("view")(view_named)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _settings_are_set(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key in Scenario.model_fields and key not in cls.model_fields:
+                raise InputError(f"a page changes its scenario with `set: {{{key}: …}}`", key)
+        return data
 
     @property
     def heading(self) -> str:

@@ -54,7 +54,8 @@ def read_sides(text: str, option: str = "") -> list[int]:
 
 
 def is_lecture(document: Document) -> bool:
-    return isinstance(document.data, dict) and "steps" in document.data
+    """One that says `pages` for `steps` is to be told so, and not that it is no scenario."""
+    return isinstance(document.data, dict) and not {"steps", "pages"}.isdisjoint(document.data)
 
 
 def _document(reference: Reference) -> Document:

@@ -28,7 +28,7 @@ def view_named(name: str | None, info: ValidationInfo) -> str | None:
 class Plot(Settings):
     """How an experiment is drawn."""
 
-    x: str | None = Field(None, description="The varied key that runs across, or `time`.")
+    x: str | None = Field(None, description="The varied key that runs across, `time` or `age`.")
     y: str | None = Field(
         None, description="A mean of the summary or the series; by default the first."
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -35,7 +36,12 @@ class Comparison:
         present = Counter(self._present.settings if self._present else ())
         for settings, energy in reversed(self._runs.items()):
             if then := Counter(settings) - present:
-                return Earlier(", ".join(then), energy)
+                return Earlier(_listed(then), energy)
             if now := present - Counter(settings):
-                return Earlier(f"without {', '.join(now)}", energy)
+                return Earlier(f"without {_listed(now)}", energy)
         return None
+
+
+def _listed(settings: Iterable[str]) -> str:
+    first, *rest = settings
+    return f"{first} … {rest[-1]}" if len(rest) > 1 else ", ".join([first, *rest])

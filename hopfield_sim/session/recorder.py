@@ -8,7 +8,7 @@ from hopfield_sim.kernel.events import Batch, Event
 from hopfield_sim.report.captions import named
 from hopfield_sim.report.words import counted
 from hopfield_sim.simulation.hookspecs import hookimpl
-from hopfield_sim.simulation.kinds import Damage, Watcher
+from hopfield_sim.simulation.kinds import Damage, Input, Watcher
 from hopfield_sim.simulation.results import Trial
 from hopfield_sim.simulation.simulation import Simulation
 from hopfield_sim.views.frame import Note, Series, Waypoint
@@ -65,6 +65,10 @@ class Recorder(Watcher):
         self._describe(sim)
 
     @hookimpl
+    def on_input(self, input: Input, acting: bool, sim: Simulation) -> None:
+        self.note(sim, f"{input.type} input {'starts' if acting else 'ends'}")
+
+    @hookimpl
     def on_trial_end(self, trial: Trial) -> None:
         if trial.stopped == "cycle":
             self.cycle = trial
@@ -109,7 +113,8 @@ class Recorder(Watcher):
 
     def _describe(self, sim: Simulation) -> None:
         model, dynamics = sim.simulator.model, sim.simulator.dynamics
-        parts = filter(None, [model.learning_rule, dynamics.units, dynamics.scheduler])
+        chosen = model.learning_rule, dynamics.units, dynamics.scheduler, dynamics.plasticity
+        parts = filter(None, [*chosen, *dynamics.input])
         words = [*map(named, parts), counted(len(model.patterns or ()), "pattern")]
         new = (word for word in words if word not in self.ran_with)
         self.settings = (*self.ran_with, *new, *self._damage)[:_MARKS]

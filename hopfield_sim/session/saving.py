@@ -33,6 +33,7 @@ def save(session: Session, path: Path) -> None:
     model = sim.simulator.model
     dynamics = sim.simulator.dynamics
     rule = sim.simulator.model.learning_rule
+    recreating = sim.simulator.registry.recreating
     network_file, cue_file = companions(path)
     data: dict[str, Any] = {
         "title": path.stem,
@@ -40,7 +41,7 @@ def save(session: Session, path: Path) -> None:
         "seed": session.point.seed,
     }
     if model.patterns:
-        data["patterns"] = next(_recreated(sim, PatternSource, model.patterns, network_file.name))
+        data["patterns"] = next(recreating(PatternSource, model.patterns, network_file.name))
     learned = rule and not rule.files() and session.network == 0
     intact = (
         learned and sim.weights is model.weights.under(sim.unit_rule)
@@ -48,12 +49,11 @@ def save(session: Session, path: Path) -> None:
     if intact and scenario.examples:
         data["examples"] = scenario.examples.to_data()
     data["weights"] = (
-        rule.to_data()
-        if rule and intact
-        else next(_recreated(sim, LearningRule, network_file.name))
+        rule.to_data() if rule and intact else next(recreating(LearningRule, network_file.name))
     )
     data |= dynamics.changed(sim.simulator.registry, damage=[]).to_data()
-    data["damage"] = [*_recreated(sim, Damage, sim), *_still_due(sim)]
+    data["damage"] = [*recreating(Damage, sim), *_still_due(sim)]
+    data["input"] = [*sim.inputs_to_come(), *(rule.inputs() if rule and not intact else ())]
     state = np.where(sim.unknown, np.nan, sim.state).reshape(model.shape)
     state = state if sim.simulator.outline.continuous else sim.scale.to_signed(state)
     data["cue"] = {"state": as_picture(state)} if sim.size <= _INLINE else {"file": cue_file.name}
@@ -65,14 +65,7 @@ def save(session: Session, path: Path) -> None:
             write_network(draft, Model(sim.weights, model.patterns, rule if intact else None))
         if "file" in data["cue"]:
             np.save(files.enter_context(replacing(cue_file)), state)
-    session.drawings.save()
-
-
-def _recreated(sim: Simulation, kind: Any, *arguments: Any) -> Iterator[dict[str, Any]]:
-    """Each component of that kind that offers to, as a scenario would write it."""
-    for component in sim.simulator.registry.subclasses(kind):
-        if options := component.recreate(*arguments):
-            yield {"type": component.type, **options}
+    session.drawings.save(session.picture)
 
 
 def _still_due(sim: Simulation) -> Iterator[dict[str, Any]]:

@@ -22,6 +22,7 @@ from hopfield_sim.scenario.schema import DEFAULT_RULE
 from hopfield_sim.session.comparison import Comparison
 from hopfield_sim.session.drawings import Drawings
 from hopfield_sim.session.history import Cause, History
+from hopfield_sim.session.moving import Moving
 from hopfield_sim.session.recorder import Recorder
 from hopfield_sim.session.training import Training
 from hopfield_sim.simulation.dynamics import Dynamics
@@ -29,10 +30,10 @@ from hopfield_sim.simulation.kinds import Damage, Monitor
 from hopfield_sim.simulation.simulator import MOST_CHECKED, Simulator
 from hopfield_sim.views.frame import Frame
 
-_LONGEST_LEAP = 2**14  # updates
+_PUSH = 1.5  # times the mean field in a memory
 
 
-class Session:
+class Session(Moving):
     """One trial of a scenario. Left alone, it follows the very trajectory that `run` gives."""
 
     def __init__(
@@ -60,18 +61,6 @@ class Session:
         monitors |= {monitor.type: monitor for monitor in point.scenario.monitors}
         self._start(simulator.changed(monitors=list(monitors.values())), trial)
 
-    @property
-    def step(self) -> int:
-        return self.sim.step
-
-    @property
-    def stopped(self) -> bool:
-        return bool(self.sim.stopped)
-
-    @property
-    def cycling(self) -> bool:
-        return self.recorder.cycle is not None
-
     def frame(self) -> Frame:
         sim, seen, judge = self.sim, self.recorder, self.sim.simulator.judge
         name = sim.nearest if sim.target is None else sim.target
@@ -80,15 +69,17 @@ class Session:
             reference = sim.patterns.index(name)
             wrong = judge.wrong(sim.signed, sim.patterns.compact[reference]) | sim.unknown
         return Frame(
-            sim.simulator,
+            sim.in_force,
             sim.state.copy(),
-            np.nan_to_num(self._picture()),
+            np.nan_to_num(self.picture),
             sim.frozen.copy(),
             sim.unknown.copy(),
+            sim.input,
+            bool(sim.input_by_hand.any()),
             reference,
             wrong,
             sim.overlaps,
-            _stable(sim.simulator),
+            _stable(sim.in_force),
             self._cue_names,
             sim.cue,
             sim.trial,
@@ -104,44 +95,6 @@ class Session:
             seen.cycle or (sim.result if sim.stopped else None),
             self._comparison.earlier(),
         )
-
-    def forward(self, updates: float) -> None:
-        self.history.forward(updates)
-        self.history.keep()
-
-    def back(self) -> None:
-        self.history.back_to(self.recorder.last_start)
-
-    def forward_sweep(self) -> None:
-        self.forward(self.sim.size - self.sim.step % self.sim.size)
-
-    def back_sweep(self) -> None:
-        size, last_start = self.sim.size, self.recorder.last_start
-        self.history.back_to(min(last_start, (self.sim.step - 1) // size * size))
-
-    def forward_change(self) -> Iterator[None]:
-        """Go to just after the next change. It may be far off, so this yields as it looks."""
-        sim, history, leap = self.sim, self.history, 1
-        pin = history.next_pin
-        sim.run_on()
-        while not sim.stopped:
-            self.recorder.first_change = None
-            history.forward(max(1, min(leap, pin - 1 - sim.step)))
-            if sim.step >= pin:
-                return
-            if (found := self.recorder.first_change) is not None:
-                if found < sim.step:
-                    history.back_to(found)
-                return
-            history.keep()
-            # A plugin must not see what is then undone.
-            if not (self._registry.listeners or sim.schedule.together):
-                leap = min(2 * leap, _LONGEST_LEAP)
-            yield
-
-    def back_change(self) -> None:
-        earlier = [step for step in self.recorder.changes if step < self.sim.step]
-        self.history.back_to(max(earlier, default=0))
 
     def restart(self, *, new_cue: bool = False, pattern: str | None = None) -> None:
         """Go back to the cue with the patterns and settings in force, and undamaged weights."""
@@ -162,18 +115,20 @@ class Session:
 
         The picture becomes the cue, so that a restart comes back to it.
         """
+        before = self.picture
         with self._changing("painted"):
             state = np.where(self.sim.unknown, np.nan, self.sim.state)
             if on is None:
-                on = not self._picture()[units[0]] > 0
+                on = not self.picture[units[0]] > 0
             state[units] = self.sim.scale[on]
             self.sim.set_state(state)
-        self.drawings.paint(self._picture(), self.sim.target)
-        self._comparison.start_from(self._picture())
+        self.drawings.paint(before, self.picture, self.sim.target)
+        self._comparison.start_from(self.picture)
 
     def clear(self) -> None:
         """Start afresh from a picture with every unit off, which is meant to be no pattern."""
-        self.drawings.paint(np.full(self.sim.size, -1.0), None)
+        blank = np.full(self.sim.size, -1.0)
+        self.drawings.paint(blank, blank, None)
         self.restart()
 
     def damage(self, spec: Any) -> None:
@@ -181,6 +136,20 @@ class Session:
         damage.check(self.sim.simulator.outline)
         with self._changing():
             self.sim.inflict(damage)
+
+    def push(self, name: str | None) -> str:
+        """Push towards a memory, a little harder than any other holds a unit, until told None."""
+        if name is None:
+            with self._changing("push ends"):
+                self.sim.set_input(0)
+            return "Nothing is pushed."
+        sim, patterns = self.sim, self.sim.simulator.outline.stored
+        memory = patterns.compact[patterns.index(name)]
+        fields = next(sim.weights.survey(sim.unit_rule.scale.from_signed(memory[None])))[1].values
+        strength = float(f"{_PUSH * np.abs(fields).mean() / (np.abs(memory).mean() or 1) or 1:.2g}")
+        with self._changing(f"push to {name}"):
+            sim.set_input(strength * memory)
+        return f"Pushing towards {name} with a strength of {strength:g}. Press P to stop."
 
     def set_units(self, spec: Any) -> None:
         with self._changing("new units"):
@@ -213,7 +182,7 @@ class Session:
         taken = old.names if old else ()
         name = name or next(f"new-{k}" for k in count(1) if f"new-{k}" not in taken)
         if old is None:
-            patterns = Patterns(self._picture() > 0, [name], sim.simulator.model.shape)
+            patterns = Patterns(self.picture > 0, [name], sim.simulator.model.shape)
         else:
             patterns = old.with_state(np.nan_to_num(sim.signed), name)
             if (same := (old.compact == patterns.compact[-1]).all(axis=1)).any():
@@ -254,9 +223,9 @@ class Session:
         simulator, patterns = self.sim.simulator, self.sim.simulator.outline.stored
         if (stable := _stable(simulator)) is None or len(stable) == len(patterns):
             return ""
-        text = diagnosis(self._learning_rule(), patterns, len(patterns) - len(stable))
+        text = diagnosis(simulator.outline, len(patterns) - len(stable))
         if (found := self._remedy()) and (rule := found.model.learning_rule):
-            return f"{text} Press L to learn by {rule.type}, which holds them all."
+            return f"{text} Press capital L to learn by {rule.type}, which holds them all."
         return text
 
     def _remedy(self) -> Simulator | None:
@@ -264,7 +233,8 @@ class Session:
         patterns = simulator.outline.stored
         return remedy(self.point, self._learning_rule(), patterns, simulator.dynamics)
 
-    def _picture(self) -> np.ndarray:
+    @property
+    def picture(self) -> np.ndarray:
         """The state with off as −1 and on as +1. Dead and unknown units are NaN."""
         return np.where(self.sim.unknown, np.nan, self.sim.scale.to_signed(self.sim.state))
 

@@ -15,11 +15,10 @@ from hopfield_sim.experiment.experiment import Experiment
 from hopfield_sim.experiment.plan import Part
 from hopfield_sim.experiment.results import Results, rows_of
 from hopfield_sim.experiment.run import run_experiment
-from hopfield_sim.experiment.series import mean_series
 from hopfield_sim.experiment.summary import Row, Tally
 from hopfield_sim.experiment.work import Record
 from hopfield_sim.report.charts import make_chart, with_training
-from hopfield_sim.report.curves import curves_of, runs_in_time
+from hopfield_sim.report.curves import curves_of
 from hopfield_sim.report.overlays import Overlay, theory_overlays
 from hopfield_sim.views.charts import Drawing
 
@@ -38,7 +37,7 @@ class Survey:
     def __init__(self, experiment: Experiment, saved: Results | None = None) -> None:
         self._experiment, self._saved, self._tally = experiment, saved, Tally(experiment)
         self._overlays: list[Overlay] = []
-        self._timed: list[tuple[Part, Record]] = []
+        self._records: list[tuple[Part, Record]] = []
         self._trainings: dict[str, Row] = {}
         self._stopping = False
         self._due, self._curves = 0.0, 0
@@ -48,7 +47,7 @@ class Survey:
         self._publish()
         first = experiment.first
         usual = next(iter(first.task.means)) if first.count else "energy"
-        self.measure = usual if runs_in_time(experiment) else first.scenario.plot.y or usual
+        self.measure = usual if experiment.along == "time" else first.scenario.plot.y or usual
 
     def start(self) -> None:
         threading.Thread(target=self._run, daemon=True, name="survey").start()
@@ -74,8 +73,8 @@ class Survey:
         if self._stopping:
             raise CancelledError
         self._tally.add(part, record)
-        if runs_in_time(self._experiment):
-            insort(self._timed, (part, record), key=itemgetter(0))
+        if self._experiment.along:
+            insort(self._records, (part, record), key=itemgetter(0))
         if history := record.get("history"):
             point = self._experiment.points[part.point]
             self._trainings.setdefault(point.training, {"params": point.params, "history": history})
@@ -86,12 +85,11 @@ class Survey:
 
     def _publish(self, failure: str = "") -> None:
         summary = self._tally.rows()
-        timed = runs_in_time(self._experiment)
-        rows = mean_series(self._experiment, self._timed.__iter__) if timed else summary
+        so_far, along = Results(self._experiment, self._records.__iter__), self._experiment.along
+        rows = so_far.means_along(along) if along else summary
         done = sum(row["trials"] for row in summary)
-        self.progress = Progress(
-            done, summary, self._drawn(rows) if done and rows else None, failure
-        )
+        drawn = self._drawn(rows) if any(row.get("trials") != 0 for row in rows) else None
+        self.progress = Progress(done, summary, drawn, failure)
         self._due = time.monotonic() + _PAUSE
 
     def _drawn(self, rows: list[Row]) -> Drawing:

@@ -31,7 +31,7 @@ class Viewer:
         self._comparison = Comparison()
         self.recall: Player[Session] = Player(self._draw)
         self.replay: Player[Training] = Player(self._draw)
-        self.recall.speed = min(SPEEDS, key=lambda speed: abs(math.log(4 * speed / point.size)))
+        self.recall.speed = _first_speed(point)
         self.replay.speed = 10
         self.replay.open(lambda: self.training)
 
@@ -97,6 +97,14 @@ class Viewer:
                 drawing = view.draw(frame)
             if view is self.view:
                 self.drawing = drawing
+
+
+def _first_speed(point: Point) -> float:
+    """A sweep in a few seconds, or a few in a second where a run takes dozens."""
+    outline = point.outline()
+    long = outline.continuous or not point.scenario.is_fixed(outline)
+    wanted = point.size / outline.schedule.pace * (3 if long else 1 / 3)
+    return min(SPEEDS, key=lambda speed: abs(math.log(speed / wanted)))
 
 
 def drawn_at_the_end(point: Point, name: str) -> Drawing:

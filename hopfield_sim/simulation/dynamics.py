@@ -13,9 +13,18 @@ from hopfield_sim.errors import InputError, Key, calling_plugin
 from hopfield_sim.network.learning import LearningRule
 from hopfield_sim.network.outline import NetworkComponent, Outline
 from hopfield_sim.network.patterns import Patterns
-from hopfield_sim.simulation.kinds import Damage, EditingDamage, Monitor, Scheduler, Units
+from hopfield_sim.simulation.kinds import (
+    Damage,
+    EditingDamage,
+    Input,
+    Monitor,
+    Plasticity,
+    Scheduler,
+    Units,
+)
 
 _DEFAULT_SWEEPS = 1000
+MOST_INPUTS = 1000
 
 
 class Stop(Settings):
@@ -55,6 +64,10 @@ def _listed(kind: Any) -> BeforeValidator:
 class Dynamics(Settings):
     units: Units = named("sign", "How a unit answers its field.")
     scheduler: Scheduler = named("random-order", "Which unit is updated next.")
+    input: Annotated[list[Input], _listed(Input)] = Field(
+        [], max_length=MOST_INPUTS, description="What is added to the fields, and when."
+    )
+    plasticity: Plasticity | None = Field(None, description="How the weights follow the states.")
     damage: Annotated[list[Damage], _listed(Damage)] = Field(
         [], description="Changes before or during each trial."
     )
@@ -81,17 +94,41 @@ class Dynamics(Settings):
 
     def needs_python(self, outline: Outline) -> bool:
         """Whether a hook or something on the agenda falls inside each trial."""
-        return bool(self.is_watched or len(self.damage) > len(self.edits) or outline.schedule.then)
+        damaged = len(self.damage) > len(self.edits(outline))
+        return bool(self.is_watched or damaged or outline.schedule.then or self.reads_new_weights)
+
+    def is_fixed(self, outline: Outline) -> bool:
+        """Whether the network has no input and no plasticity."""
+        rule = outline.learning_rule
+        return not (self.input or self.plasticity or (rule and rule.inputs()))
+
+    def inputs(self, outline: Outline, registry: Registry) -> list[Input]:
+        """Its own, and those that the learning rule brings."""
+        with calling_plugin("weights"):
+            specs = outline.learning_rule.inputs() if outline.learning_rule else []
+            brought = [validate(Input, spec, registry) for spec in specs]
+            for part in brought:
+                part.check(outline)
+        return [*self.input, *brought]
+
+    @property
+    def inputs_move_until(self) -> float:
+        return max((max(part.due(), part.steady_from) for part in self.input), default=0)
+
+    @property
+    def reads_new_weights(self) -> bool:
+        return bool(self.plasticity) and any(monitor.reads_weights for monitor in self.monitors)
 
     @property
     def is_watched(self) -> bool:
         return any(type(monitor).watcher is not Monitor.watcher for monitor in self.monitors)
 
-    @property
-    def edits(self) -> list[EditingDamage]:
-        """The damage, if a block of trials can do it all. A monitor may need the new weights."""
+    def edits(self, outline: Outline) -> list[EditingDamage]:
+        """The damage, if a block of trials can do it all. A monitor may need the new weights,
+        and an input the cue as it was."""
         edits = [d for d in self.damage if isinstance(d, EditingDamage) and d.is_initial]
-        return edits if len(edits) == len(self.damage) and not self.monitors else []
+        alone = edits and not self.monitors and self.is_fixed(outline)
+        return edits if alone and len(edits) == len(self.damage) else []
 
     def limit(self, outline: Outline) -> float:
         """The longest run, in sweeps. By default its last half comes after all that is due."""
@@ -112,6 +149,7 @@ class Dynamics(Settings):
         return {
             "units": outline.unit_rule.steady_from,
             "scheduler": self.scheduler.due(outline.size),
+            **{f"input.{k}": part.due() for k, part in enumerate(self.input)},
             **{f"damage.{k}": damage.at for k, damage in enumerate(self.damage)},
             **{f"monitors.{k}": monitor.due() for k, monitor in enumerate(self.monitors)},
         }
@@ -131,6 +169,8 @@ class Dynamics(Settings):
             (("weights",), outline.learning_rule),
             (("units",), self.units),
             (("scheduler",), self.scheduler),
+            *((("input", k), part) for k, part in enumerate(self.input)),
+            (("plasticity",), self.plasticity),
             *((("damage", k), damage) for k, damage in enumerate(self.damage)),
             *((("monitors", k), monitor) for k, monitor in enumerate(self.monitors)),
         ]

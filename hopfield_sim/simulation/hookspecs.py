@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from hopfield_sim.kernel.events import Batch, Event
     from hopfield_sim.network.learning import TrainingStep
-    from hopfield_sim.simulation.kinds import Damage
+    from hopfield_sim.simulation.kinds import Damage, Input
     from hopfield_sim.simulation.results import Trial
     from hopfield_sim.simulation.simulation import Simulation
 
@@ -47,7 +47,7 @@ def on_update(event: Event, sim: Simulation) -> None:
 def on_updates(batch: Batch, sim: Simulation) -> None:
     """The same events in blocks of columns, which is far faster. `sim` stands at the last one.
 
-    A block never splits a synchronous step, and never spans damage or any other change.
+    A block never splits a synchronous step, and never spans anything that calls `on_change`.
     """
 
 
@@ -62,8 +62,14 @@ def on_damage(damage: Damage, sim: Simulation) -> None:
 
 
 @hookspec
+def on_input(input: Input, acting: bool, sim: Simulation) -> None:
+    """An input has just started, or ended."""
+
+
+@hookspec
 def on_change(sim: Simulation) -> None:
-    """Something other than an update has changed the state, weights, units or scheduler."""
+    """Something other than an update has changed the state, weights, units or scheduler, or an
+    input has started or ended. It is not called as plasticity or an input goes on acting."""
 
 
 @hookspec

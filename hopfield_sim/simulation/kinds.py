@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from hopfield_sim.kernel.contracts import Edit, Probe, Schedule, UnitRule
+from hopfield_sim.components.options import Strength, parameter
+from hopfield_sim.errors import InputError
+from hopfield_sim.kernel.contracts import Drive, Edit, Probe, Schedule, Slope, Synapse, UnitRule
+from hopfield_sim.limits import require_memory
 from hopfield_sim.network.outline import NetworkComponent, Outline
 from hopfield_sim.network.weights import Weights
 
@@ -78,6 +82,79 @@ class EditingDamage(Damage):
         sim.edit(self.edit(sim.simulator.outline), key)
 
 
+class Input(NetworkComponent):
+    """Adds a number to the field of each unit, from `at` up to `until`."""
+
+    kind = "input"
+    steady: ClassVar[bool] = False
+    """Whether its drive pushes only once, so that the energy can be a Lyapunov function."""
+
+    strength: Strength = Field(
+        1.0, title="input strength", description="Its factor. A ramp begins at `at`."
+    )
+    at: float = Field(0, ge=0, description="The time at which it starts.")
+    until: float | None = Field(None, gt=0, description="The time at which it ends, if it does.")
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.until is not None and self.until <= self.at:
+            raise InputError(f"it would end before it starts, at {self.at:g}", "until")
+        return self
+
+    @abstractmethod
+    def drive(self, simulator: Simulator) -> Drive: ...
+
+    @property
+    def slope(self) -> Slope:
+        given = parameter(self.strength)
+        return given if isinstance(given, Slope) else Slope(given, given, 0)
+
+    @property
+    def steady_from(self) -> float:
+        """The time from which it changes only by starting and by ending."""
+        start, end, over = self.slope
+        moving = (self.at + over if start != end else 0) if self.steady else math.inf
+        return min(moving, self.until or math.inf)
+
+    def due(self) -> float:
+        """The time of the last thing that is set to happen to it."""
+        return self.until or self.at + self.slope.over
+
+    @classmethod
+    def recreate(cls, values: np.ndarray) -> dict[str, Any] | None:
+        """The options that would add just these numbers to the fields, if it can."""
+        return None
+
+    def continued(self, time: float, values: np.ndarray) -> dict[str, Any]:
+        """As a scenario would write it that starts at that time, when its drive gives `values`."""
+        data: dict[str, Any] = self.to_data()
+        data |= {"at": max(self.at - time, 0), "until": self.until and self.until - time}
+        (start, end, over), done = self.slope, max(time - self.at, 0)
+        if done >= over:
+            return data | {"strength": end}
+        now = start + (end - start) * done / over
+        return data | {"strength": {"from": now, "to": end, "over": over - done}}
+
+
+class Plasticity(NetworkComponent):
+    """How the weights follow the states of a run. The change lasts for its trial alone."""
+
+    kind = "plasticity"
+    every: float = Field(1.0, ge=1e-6, description="The time between two changes of the weights.")
+
+    @abstractmethod
+    def synapse(self, size: int) -> Synapse: ...
+
+    def check(self, outline: Outline) -> None:
+        if outline.learning_rule and not outline.learning_rule.pairwise:
+            raise InputError(
+                f"plasticity changes the weights between pairs of units, and a "
+                f"{outline.learning_rule.type} memory has none"
+            )
+        what = f"plasticity in the weights of {outline.size:,} units"
+        require_memory(40 * outline.size**2, what, power=2)
+
+
 class Watcher:
     """A monitor at work on one trial after another. Its methods may implement any hook."""
 
@@ -94,6 +171,8 @@ class Monitor(NetworkComponent):
     """What it reports of a pattern or its negative alike. With no target, sizes are averaged."""
     always: ClassVar[bool] = False
     """Whether the terminal UI and `check_component` use it unasked."""
+    reads_weights: ClassVar[bool] = False
+    """Whether its report is of the final weights. Under plasticity it is then asked again."""
 
     def probe(self, simulator: Simulator) -> Probe | None:
         """Measures inside the loop. It is asked for again if the weights or dynamics change."""

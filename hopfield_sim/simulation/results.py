@@ -95,6 +95,12 @@ def _counter(name: str) -> Callable[[Trials], Any]:
     return lambda trials: trials.endings.clocks[name].tolist()
 
 
+def _ages(trials: Trials) -> list[int | None]:
+    """How many patterns were stored after each target."""
+    last = len(trials.simulator.patterns or ()) - 1
+    return [last - k if k >= 0 else None for k in trials.endings.targets.tolist()]
+
+
 def _training(trials: Trials) -> list[dict[str, Any]]:
     return [trials.simulator.model.training] * len(trials)
 
@@ -105,6 +111,7 @@ _LEADING = {
     ),
     "cue": Column(str, lambda trials: trials.cues.names or ()),
     "target": Column(str, lambda trials: trials.simulator.names_of(trials.endings.targets)),
+    "age": Column(float, _ages),
     "stopped": Column(
         tuple(dict.fromkeys(filter(None, REASONS))), lambda trials: trials.endings.stopped
     ),

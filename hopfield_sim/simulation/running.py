@@ -62,6 +62,8 @@ def _suits_lockstep(simulator: Simulator, count: int) -> bool:
     dynamics, weights = simulator.dynamics, simulator.weights
     if max(count, simulator.trials) < 2 or dynamics.damage or dynamics.monitors:
         return False
+    if not dynamics.is_fixed(simulator.outline):
+        return False
     if not can_share_products(simulator.unit_rule, simulator.schedule, simulator.size):
         return False
     continuous = simulator.outline.continuous
@@ -134,24 +136,25 @@ def _spare_engine(simulator: Simulator) -> Engine | None:
         engine, outline = simulator.spares.engines.pop()
     except IndexError:
         return None
-    wiring, edited = engine.at_start.wiring, bool(simulator.dynamics.edits)
+    wiring, dynamics = engine.at_start.wiring, simulator.dynamics
+    own_weights = dynamics.edits(simulator.outline) or dynamics.plasticity
     if wiring.busy != simulator.is_busy(simulator.sweeps):
         return None
-    store = simulator.weights.store(
-        continuous=simulator.outline.continuous, sweeps=simulator.sweeps
-    )
+    if own_weights:
+        return engine if outline is simulator.outline else None
+    store = simulator.store(simulator.sweeps)
     if outline is simulator.outline:
-        return engine if edited or store.field is wiring.store.store.field else None
-    # Probes, edits and changes during a run are bound to the simulator that made the engine.
-    bound = edited or any(wiring.probes) or simulator.needs_python
+        return engine if store.field is wiring.store.store.field else None
+    # Probes, inputs and changes during a run are bound to the simulator that made the engine.
+    bound = any(wiring.probes) or wiring.inputs or simulator.needs_python
     return engine if not bound and engine.load(store) else None
 
 
 def _new_engine(simulator: Simulator) -> Engine:
-    if simulator.needs_python or not simulator.dynamics.edits:
+    if simulator.needs_python or not (damages := simulator.dynamics.edits(simulator.outline)):
         return simulator.engine(simulator.sweeps)
     with calling_plugin("damage"):
-        edits = [damage.edit(simulator.outline) for damage in simulator.dynamics.edits]
+        edits = [damage.edit(simulator.outline) for damage in damages]
     if any(edit.weights for edit in edits):
         store = simulator.weights.matrix().editable_store(
             continuous=simulator.outline.continuous, symmetric=all(e.symmetric for e in edits)

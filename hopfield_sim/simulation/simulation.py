@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,28 +11,30 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from hopfield_sim.components.base import to_data
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.kernel.agenda import Agenda, Item
-from hopfield_sim.kernel.contracts import Edit, Schedule, Subject, UnitRule
-from hopfield_sim.kernel.core import Hooks, Kernel
+from hopfield_sim.kernel.contracts import Edit, Schedule, Subject
+from hopfield_sim.kernel.core import Hooks
 from hopfield_sim.kernel.editing import NO_WEIGHTS, apply_edit
 from hopfield_sim.kernel.engine import Engine, Image
 from hopfield_sim.kernel.events import Batch
-from hopfield_sim.kernel.layout import CHANGED, PROBES
+from hopfield_sim.kernel.inputs import InputPart
+from hopfield_sim.kernel.layout import CHANGED, PLASTICITY, PROBES
 from hopfield_sim.kernel.random import Purpose, generator
-from hopfield_sim.kernel.scale import Scale
 from hopfield_sim.network.matrix import MatrixWeights
-from hopfield_sim.network.patterns import Patterns, as_numbers
+from hopfield_sim.network.patterns import as_numbers
 from hopfield_sim.network.training import Model
 from hopfield_sim.network.weights import Weights
 from hopfield_sim.simulation.hooks import Listeners
-from hopfield_sim.simulation.kinds import Damage
+from hopfield_sim.simulation.kinds import Damage, Input
+from hopfield_sim.simulation.readings import Readings
 from hopfield_sim.simulation.results import Cues, Endings, Trial, Trials
 
 if TYPE_CHECKING:
     from hopfield_sim.simulation.simulator import Simulator
 
-_REMEMBERED = ("simulator", "_result", "_inflicted", "_ended")
+_REMEMBERED = ("simulator", "_result", "_inflicted", "_ended", "_learned_until")
 
 
 class Snapshot(NamedTuple):
@@ -41,7 +44,7 @@ class Snapshot(NamedTuple):
     watchers: list[dict[str, Any]]
 
 
-class Simulation(Kernel):
+class Simulation(Readings):
     """A trial in progress. Read it at any time; change it through its methods."""
 
     on_diverted: Callable[[Simulation], object] | None = None
@@ -55,11 +58,15 @@ class Simulation(Kernel):
         self.row = cue.row
         """The place of this trial among all those of its scenario."""
         self._result: Trial | None = None
-        self._inflicted = 0
+        self._inflicted, self._learned_until = 0, 0.0
         self._subscribe(listeners.hooks)
         engine.begin(cue.states[0], int(cue.keys[0]), int(cue.targets[0]))
         for position, damage in enumerate(simulator.dynamics.damage):
             self.at(damage.at, partial(Simulation._damage, damage=damage, path=(position, 0)))
+        for part in simulator.inputs if listeners.hooks else ():
+            for time, acting in [(part.at, True), (part.until or math.inf, False)]:
+                announce = partial(Simulation._announce, part=part, acting=acting)
+                self._agenda.add(time, announce, observes=True)
         with calling_plugin():
             self._call("on_trial_start")
             self._publish_latest()
@@ -67,61 +74,10 @@ class Simulation(Kernel):
         self._clock.start_energy = self.energy
 
     @property
-    def patterns(self) -> Patterns | None:
-        return self.simulator.patterns
-
-    @property
-    def weights(self) -> Weights:
-        """The weights in force, damage included."""
-        return self.simulator.weights
-
-    @property
-    def unit_rule(self) -> UnitRule:
-        return self.simulator.unit_rule
-
-    @property
-    def schedule(self) -> Schedule:
-        return self.simulator.schedule
-
-    @property
-    def scale(self) -> Scale:
-        """The states of a unit that is fully off and fully on."""
-        return self.simulator.outline.scale
-
-    @property
-    def target(self) -> str | None:
-        return self.simulator.names_of(self._engine.core.target)[0]
-
-    @property
-    def dead(self) -> np.ndarray:
-        """Which units are silenced for good."""
-        return np.asarray(self.frozen & self.unknown)
-
-    @property
-    def signed(self) -> np.ndarray:
-        """The state in the patterns' values, with NaN for dead units."""
-        return self._signed(self.state)
-
-    @property
-    def overlaps(self) -> np.ndarray:
-        """The overlap of the state with each stored pattern."""
-        return np.asarray(self.simulator.judge.overlaps(np.nan_to_num(self.signed)[None])[0])
-
-    @property
-    def nearest(self) -> str | None:
-        """The name of the stored pattern that the state is nearest to. The target wins a tie."""
-        nearest = self.simulator.judge.nearest(self.signed[None], self._engine.core.target)
-        return self.simulator.names_of(nearest)[0]
-
-    @property
     def result(self) -> Trial:
         if not self.stopped or self._result is None:
             raise InputError("the run has no result yet; `run()` takes it to its end")
         return self._result
-
-    def stable_patterns(self) -> list[str]:
-        """The names of the stored patterns that the weights in force hold."""
-        return self.simulator.stable_patterns()
 
     def run(self) -> Trial:
         """Run to the end, and give the result."""
@@ -158,6 +114,27 @@ class Simulation(Kernel):
         state[units] = np.where(dead, np.nan, held)
         self._engine.core.frozen[units] = True
         self._place(state)
+
+    def set_input(self, values: Any) -> None:
+        """Add a number, or one for each unit, to the fields until this is called again.
+
+        It comes on top of the inputs that the run was given. 0 takes it away.
+        """
+        given = as_numbers(0 if values is None else values, "input").astype(np.float64).ravel()
+        if given.size not in (1, self.size) or not (np.abs(given) < 1e100).all():
+            raise InputError(f"an input is one finite number, or one for each of {self.size} units")
+        inputs = self._engine.wiring.inputs
+        if not (inputs and inputs.by_hand):
+            inputs = InputPart(inputs.inputs if inputs else (), self._engine.core, by_hand=True)
+            self._rewire(self.in_force, inputs)
+        self._engine.set_input(given)
+        self._intervened()
+
+    def learn(self) -> None:
+        """Let plasticity change the weights once, now, whenever it is next due."""
+        self._engine.learn()
+        self._learned_until = math.nan
+        self._intervened()
 
     def set_weights(self, weights: Weights) -> None:
         """Replace the weights for the rest of the trial."""
@@ -255,10 +232,24 @@ class Simulation(Kernel):
         names = (monitor.type for monitor in self.simulator.dynamics.monitors)
         return zip(names, slots[PROBES + 1 :], strict=False)
 
-    def _rewire(self, simulator: Simulator) -> None:
+    def _rewire(self, simulator: Simulator, inputs: InputPart | None = None) -> None:
+        """The inputs go on as they were, unless they or the patterns are new."""
+        inputs, old = inputs or self._engine.wiring.inputs, self.simulator
+        if (simulator.inputs and simulator.patterns is not old.patterns) or (
+            simulator.model is not old.model and to_data(simulator.inputs) != to_data(old.inputs)
+        ):
+            by_hand = bool(inputs and inputs.by_hand)
+            inputs = InputPart(simulator.drives(), self._engine.core, by_hand=by_hand)
         parts = simulator.store(), simulator.unit_rule, simulator.schedule, simulator.probes()
-        self._engine.rewire(*parts)
-        self.simulator = simulator
+        self._engine.rewire(*parts, inputs)
+        self.simulator, self._learned_until = simulator, self._engine.core.due[PLASTICITY]
+
+    def _announce(self, part: Input, acting: bool) -> None:
+        if self.step:
+            self._engine.catch_up()
+        self._call("on_input", input=part, acting=acting)
+        self._call("on_change")
+        self._publish_latest()
 
     def _hand_over(self, successor: Schedule) -> None:
         self._rewire(self.simulator.in_force(self.weights, successor))
@@ -266,16 +257,12 @@ class Simulation(Kernel):
 
     def _adopt(self, simulator: Simulator, schedule: Schedule) -> None:
         """Carry the state over to dynamics that may have other levels, or only two."""
-        old, signed = self.simulator, self.unit_rule.scale.to_signed(self.state)
+        old, signed = self.in_force, self.unit_rule.scale.to_signed(self.state)
         if not simulator.outline.continuous:
             signed = np.where(signed >= 0, 1.0, -1.0)
         intact = old.weights is old.model.weights.under(old.unit_rule)
         self._rewire(simulator.in_force(simulator.weights if intact else old.weights, schedule))
         self._place(np.where(self.unknown, np.nan, self.unit_rule.scale.from_signed(signed)))
-
-    def _signed(self, state: np.ndarray) -> np.ndarray:
-        signed, dead = self.unit_rule.scale.to_signed(state), self.dead
-        return np.where(dead, np.nan, signed) if dead.any() else signed
 
     def _known(self) -> np.ndarray:
         return np.where(self.unknown, np.nan, self.state)
@@ -319,6 +306,8 @@ class Simulation(Kernel):
         self._call("on_damage", damage=damage)
 
     def _end(self) -> None:
+        if self.simulator.dynamics.reads_new_weights:
+            self._rewire(self.in_force)
         self._clock.energy = self.energy
         core, state = self._engine.core, self.state.astype(self.simulator.state_type)
         facts = core.target.copy(), np.array([self._engine.sweeps]), core.clock.copy()

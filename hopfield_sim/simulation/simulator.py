@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hopfield_sim.components.registry import Registry
+from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import PluginError, calling_plugin
 from hopfield_sim.kernel.contracts import Probe, Schedule, Store
 from hopfield_sim.kernel.engine import Engine, Limits
 from hopfield_sim.kernel.fields import Fields
+from hopfield_sim.kernel.inputs import Timed
 from hopfield_sim.kernel.layout import Core
 from hopfield_sim.kernel.parts import UnitsPart
+from hopfield_sim.kernel.plasticity import Plastic
 from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.kernel.response import move_ramps
 from hopfield_sim.network.patterns import Patterns
@@ -24,7 +27,7 @@ from hopfield_sim.network.training import Model
 from hopfield_sim.network.weights import Weights
 from hopfield_sim.simulation import running
 from hopfield_sim.simulation.dynamics import Dynamics
-from hopfield_sim.simulation.hooks import Listeners
+from hopfield_sim.simulation.hooks import Listeners, load_registry
 from hopfield_sim.simulation.kinds import Watcher
 from hopfield_sim.simulation.results import Cues, Endings, Trials
 from hopfield_sim.simulation.simulation import Simulation
@@ -71,6 +74,7 @@ class Simulator:
         self.size, self.patterns = model.weights.size, model.patterns
         self.outline = outline = dynamics.outline(self.size, self.patterns, model.learning_rule)
         dynamics.check(outline)
+        self.inputs = dynamics.inputs(outline, registry)
         self.unit_rule, self.schedule = outline.unit_rule, outline.schedule
         self.weights = model.weights.under(self.unit_rule)
         self.judge = task_for(self.patterns, registry).judge(outline, dynamics.max_wrong)
@@ -81,6 +85,12 @@ class Simulator:
         self.trials, self.sweeps = trials, 0.0  # The work ahead decides what repays building.
         self.spares = spares or running.Spares([], [])
         self._standings: list[Standing] = []
+
+    @classmethod
+    def of(cls, weights: Weights, *, trials: int = 0, **settings: Any) -> Simulator:
+        """Of some weights alone, with dynamics written as in a scenario and no plugin listening."""
+        registry = load_registry().unheard()
+        return cls(Model(weights), validate(Dynamics, settings, registry), registry, trials=trials)
 
     def changed(
         self, model: Model | None = None, *, heard: bool = True, **settings: Any
@@ -93,9 +103,10 @@ class Simulator:
         )
 
     def left_alone(self, **settings: Any) -> Simulator:
-        """The weights in force, with no clamp, no more damage, and nothing that watches."""
+        """The weights in force, with no clamp, no more changes, and nothing that watches."""
         registry, model = self.registry.unheard(), replace(self.model, weights=self.weights)
-        dynamics = self.dynamics.changed(registry, damage=[], monitors=[], **settings)
+        nothing: dict[str, Any] = {"input": [], "plasticity": None, "damage": [], "monitors": []}
+        dynamics = self.dynamics.changed(registry, **nothing | settings)
         return Simulator(model, dynamics, registry, trials=self.trials)
 
     def in_force(self, weights: Weights, schedule: Schedule) -> Simulator:
@@ -133,10 +144,10 @@ class Simulator:
         """Run trials to their ends. Threads share them, unless a plugin listens."""
         return Trials(self, cues, running.run(self, cues, jobs, listeners))
 
-    def run_from_patterns(self, positions: np.ndarray) -> Trials:
-        """A trial from each of these stored patterns, with the same chance every time."""
-        states = self.unit_rule.scale.from_signed(self.outline.stored.compact[positions])
-        return self.run(Cues(states, trial_keys(0, 0, range(len(states))), positions))
+    def cues(self, states: np.ndarray, seed: int, targets: np.ndarray | None = None) -> Cues:
+        """From rows in the units' own values. `targets` are positions of patterns."""
+        targets = np.full(len(states), -1) if targets is None else targets
+        return Cues(states, trial_keys(seed, 0, range(len(states))), targets)
 
     def standings(self, *, asked: bool = True) -> list[Standing]:
         """A pattern is stable if no unit of it would go wrong. Noise is left out."""
@@ -177,6 +188,8 @@ class Simulator:
 
     def store(self, sweeps: float = 0) -> Store:
         with calling_plugin("weights"):
+            if plastic := self._plastic:
+                return self.weights.matrix().plastic_store(symmetric=plastic.synapse.symmetric)
             return self.weights.store(continuous=self.outline.continuous, sweeps=sweeps)
 
     def probes(self) -> list[Probe | None]:
@@ -189,7 +202,22 @@ class Simulator:
     def engine(self, sweeps: float) -> Engine:
         """A new one, for about that much work."""
         parts = self.store(sweeps), self.unit_rule, self.schedule, self.probes()
-        return Engine(*parts, self.limits, busy=self.is_busy(sweeps))
+        changing: dict[str, Any] = {"inputs": self.drives(), "plastic": self._plastic}
+        return Engine(*parts, self.limits, busy=self.is_busy(sweeps), **changing)
+
+    def drives(self) -> list[Timed]:
+        timed = []
+        for position, part in enumerate(self.inputs):
+            with calling_plugin("input", position):
+                timed.append(Timed(part.drive(self), part.at, part.until or np.inf, part.slope))
+        return timed
+
+    @property
+    def _plastic(self) -> Plastic | None:
+        if (plasticity := self.dynamics.plasticity) is None:
+            return None
+        with calling_plugin("plasticity"):
+            return Plastic(plasticity.synapse(self.size), plasticity.every)
 
     def reported(
         self,
@@ -212,7 +240,9 @@ class Simulator:
     def sweeps_each(self) -> float:
         """About how long a trial takes."""
         limit = self.limits.max_sweeps
-        return limit if self.unit_rule.stochastic else min(limit, _TYPICAL_SWEEPS)
+        if self.unit_rule.stochastic or self.dynamics.plasticity:
+            return limit
+        return min(limit, _TYPICAL_SWEEPS + self.dynamics.inputs_move_until)
 
     def is_busy(self, sweeps: float) -> bool:
         return max(sweeps, self.trials) * self.size >= _BUSY

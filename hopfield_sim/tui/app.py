@@ -17,6 +17,7 @@ from hopfield_sim.errors import HopfieldError
 from hopfield_sim.experiment.lecture import Lecture, Page
 from hopfield_sim.experiment.point import Point
 from hopfield_sim.experiment.results import Results
+from hopfield_sim.session.file_watch import FileWatch
 from hopfield_sim.tui.screens.base import FullScreen
 from hopfield_sim.tui.screens.dialogs import Choose
 from hopfield_sim.tui.screens.experiment import ExperimentScreen
@@ -57,6 +58,7 @@ class HopfieldApp(App[None]):
         self._saved, self._row = saved, row
         self._first, self._plugins = first, list(plugins)
         self._wanted_page: int | None = None  # while it loads
+        self._lecture_file = FileWatch(())
 
     def serve(self) -> int:
         """Run until the user quits, and give the exit status."""
@@ -70,6 +72,7 @@ class HopfieldApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(Gallery(self._plugins, self.open))
+        self.set_interval(0.4, self._reload_lecture)
         if (saved := self._saved) and self._row is not None:
             self.push_screen(RunScreen(*saved.experiment.locate(self._row), saved.row(self._row)))
         elif saved:
@@ -79,6 +82,12 @@ class HopfieldApp(App[None]):
 
     def open(self, subject: Point | Page) -> None:
         self.push_screen(_screen_of(subject))
+        path = subject.lecture.document.path if isinstance(subject, Page) else None
+        self._lecture_file = FileWatch(filter(None, [path]))
+
+    def _reload_lecture(self) -> None:
+        if (page := self.page) and self._stages[-1].is_active and self._lecture_file.changed():
+            self._turn_to(page.lecture, page.position)
 
     @property
     def page(self) -> Page | None:

@@ -66,7 +66,7 @@ class Frame:
     """A recall, between two updates."""
 
     simulator: Simulator
-    """Its weights are as damaged; those of its model are intact."""
+    """Its weights are those in force; those of its model are as they were learned."""
     state: np.ndarray
     """In the units' own values."""
     signed: np.ndarray
@@ -74,6 +74,10 @@ class Frame:
     frozen: np.ndarray
     unknown: np.ndarray
     """If such a unit is `frozen` too, it is dead."""
+    input: np.ndarray
+    """What the inputs add to each field."""
+    pushed: bool
+    """Whether some of that was set by hand."""
     reference: int | None
     """The position of the target or, without one, of the nearest pattern."""
     wrong: np.ndarray

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Literal
 
 from pydantic import Field
 
@@ -20,17 +21,29 @@ def sign(field: float, old: float, noise: float) -> float:
     return 1.0 if field >= 0 else -1.0
 
 
+def sign_or_stay(field: float, old: float, noise: float) -> float:
+    return 1.0 if field > 0 or (field == 0 and old >= 0) else -1.0
+
+
 def flat(x: float) -> float:
     return 0.0
 
 
 class Sign(hs.Units):
-    """Binary units that take the sign of their field. A field of exactly 0 gives +1."""
+    """Binary units that take the sign of their field."""
 
     type = "sign"
+    tie: Literal["on", "keep"] = Field(
+        "on", description="A field of exactly 0 gives +1, or leaves a known unit as it is."
+    )
 
     def rule(self) -> hs.UnitRule:
-        return hs.UnitRule(sign, compiled_potential=flat)
+        return hs.UnitRule(sign if self.tie == "on" else sign_or_stay, compiled_potential=flat)
+
+    def check(self, outline: hs.Outline) -> None:
+        if self.tie == "keep" and outline.continuous:
+            message = "in continuous time a unit is between off and on, so it has no side to keep"
+            raise hs.InputError(message, "tie")
 
 
 def zero_one(field: float, old: float, noise: float, threshold: float) -> float:

@@ -12,5 +12,6 @@ TEACHING_ORDER = """
     temperature melting-mixtures phase-diagram susceptibility
     alphabet rules
     error-surface optimal-rate learning-rates optimizers rescued overfitting early-stopping
+    hysteresis hopping delayed-sequence imprinting forgetting unlearning sleep
     dense exponential grey-faces
 """.split()  # noqa: SIM905

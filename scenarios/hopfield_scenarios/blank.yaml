@@ -4,5 +4,5 @@ description: >
   store the picture, and delete to begin the next. Then add noise with n, and recall with space.
 source: Hopfield (1982)
 seed: 1
-weights: {type: blank, shape: [10, 10]}
+weights: {type: blank, shape: [8, 8]}
 expect: {energy: 0}

@@ -14,6 +14,7 @@ import hopfield_sim as hs
 from commands import cli
 from hopfield_plugins.learning.gradient import paths
 from hopfield_plugins.learning.gradient.optimizers import Descent, NelderMead
+from hopfield_plugins.views import slices
 from hopfield_plugins.views.basins import basins_of
 from hopfield_plugins.views.network import Network
 from hopfield_sim.report.terminal.sheet import as_text
@@ -126,7 +127,10 @@ def test_every_state_falls_to_the_attractor_of_its_basin(seed, size, together):
     simulator = load_point(
         scenario | {"scheduler": ["sequential", "synchronous"][together]}
     ).simulator()
-    w, basins = simulator.weights.matrix().dense(), basins_of(simulator, (None,) * size)
+    w, basins = (
+        simulator.weights.matrix().dense(),
+        basins_of(simulator, (None,) * size, (0,) * size),
+    )
     states = np.array([*product([-1, 1], repeat=size)])
     assert basins.energies == approx(-0.5 * np.einsum("ki,ij,kj->k", states, w, states))
     for state, basin in zip(states.copy(), basins.basin, strict=True):
@@ -333,3 +337,18 @@ def test_every_memory_is_on_some_page():
         titles += [column.parts[0].title for column in view.draw(session.frame()).parts[0].parts]
         view = view.press("o", session.frame())
     assert tuple(titles) == session.sim.patterns.names
+
+
+@pytest.mark.parametrize("name", ["three-units", "valleys"])
+def test_a_landscape_is_tilted_by_an_input(name):
+    session = session_of(name)
+    session.push(session.sim.patterns.names[0])
+    frame, sim = session.frame(), session.sim
+    if name == "valleys":
+        leg = slices.legs_of(frame)[0]
+        states, energies = np.array([sim.state, leg.memory]), [leg.energies[0], leg.lowest]
+    else:
+        found = basins_of(frame.simulator, (None,) * 3, tuple(frame.input))
+        states, energies = found.states, found.energies
+        assert [states[cycle[0]].tolist() for cycle in found.attractors] == [[-1, 1, -1]]
+    assert energies == pytest.approx(sim.weights.energies(states) - states @ sim.input)

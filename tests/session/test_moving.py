@@ -30,6 +30,9 @@ DYNAMICS = [{"scheduler": scheduler} for scheduler in SCHEDULERS] + [
     {"units": WARM, "scheduler": "synchronous"},
     {"units": WARM, "scheduler": "poisson"},
     {"units": {"type": "tanh", "gain": 3}},
+    {"plasticity": {"type": "hebb", "rate": 0.4, "every": 0.75}},
+    {"input": [{"type": "adaptation", "strength": 2, "tau": 2}, {"type": "cue", "until": 1.5}]},
+    {"weights": {"type": "sequence", "delay": 1}},
 ]
 MOVES = ["forward", "back", "forward_change", "back_change", "forward_sweep", "back_sweep"]
 CHANGES = [
@@ -41,6 +44,8 @@ CHANGES = [
     lambda session: session.set_scheduler("synchronous"),
     lambda session: session.set_units("sign" if session.sim.schedule.reads_fields else WARM),
     lambda session: session.set_rule("storkey"),
+    lambda session: session.set_rule({"type": "sequence", "delay": 2}),
+    lambda session: session.push("2"),
 ]
 
 

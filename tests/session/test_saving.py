@@ -26,6 +26,10 @@ CASES = {
     "continuous and dead": TANH | DEAD,
     "stochastic": {"units": {"type": "glauber", "temperature": 0.5}, "scheduler": "poisson"},
     "flat": {"patterns": {"type": "random", "size": 7, "count": 2}, "cue": {"flip": 0.3}},
+    "plastic": {"plasticity": {"type": "hebb", "rate": 0.5, "every": 0.2}},
+    "pushed by its cue": {"input": {"type": "cue", "strength": {"from": 1, "to": 0, "over": 2}}},
+    "delayed and damaged": {"weights": {"type": "sequence", "delay": 2}, "damage": "clip-weights"},
+    "adapted": {"input": "adaptation", "scheduler": "synchronous"},
     "large": LARGE,
     "large and dead": LARGE | DEAD,
     "large and continuous": LARGE | TANH,
@@ -71,6 +75,21 @@ def test_damage_that_is_still_due_keeps_its_distance(tmp_path):
     session.forward(25)
     (due,) = assert_reopens(session, tmp_path / "kept.yaml").simulator.dynamics.damage
     assert due.at == 2
+
+
+def test_inputs_go_on_from_where_they_were(tmp_path):
+    ramp = {"from": 0, "to": 2, "over": 3}
+    pushes = [
+        {"type": "pattern", "pattern": "D", "strength": ramp, "at": 1, "until": 5},
+        {"type": "values", "values": 0.1, "until": 1},
+        {"type": "pattern", "pattern": "C", "strength": 3, "at": 6},
+    ]
+    session = Session(load_point(BASE | {"input": pushes, "scheduler": "sequential"}))
+    session.forward(50)
+    session.push("J")
+    new = assert_reopens(session, tmp_path / "kept.yaml")
+    fields = [[event.field for event in sim.events()] for sim in (session.sim, new)]
+    assert fields[0] == pytest.approx(fields[1])
 
 
 def test_kept_text_is_still_text(tmp_path):

@@ -186,4 +186,4 @@ async def test_a_screen_survives_any_size(using, key):
 
 async def test_a_large_network_says_that_it_is_scaled_down(using):
     async with using(patterns={"type": "random", "size": 100**2, "count": 2}, cue={}) as user:
-        await user.sees("scaled down 1:")
+        await user.sees("shrunk 1:")

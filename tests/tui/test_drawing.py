@@ -58,7 +58,7 @@ async def test_a_drawing_is_stored_made_noisy_and_recalled(blank):
         assert np.array_equal(user.sim.state, drawn)
         await user.press("m", "enter")
         assert "stored already, as new-1" in user.messages
-        await user.press("f", "enter")
+        await user.press("f", "enter", "down", "enter")
         assert user.sim.patterns is None
 
 
@@ -67,7 +67,7 @@ async def test_drawings_that_are_not_stable_get_a_reason_and_a_rule(blank):
         for name, rows in LETTERS.items():
             await store(user, name, rows)
         assert "correlated" in user.messages
-        assert "Press L to learn by projection" in user.messages
+        assert "Press capital L to learn by projection" in user.messages
         await user.sees("L Hold all")
         await user.press("L")
         assert user.sim.stable_patterns() == [*LETTERS]
@@ -111,6 +111,40 @@ async def test_no_key_loses_a_drawing_without_asking(using, stored):
             await user.press("left", "r")
             kept = user.sim.patterns.compact[-1] if stored else user.sim.state
             assert np.array_equal(kept, drawn), key
+
+
+@pytest.mark.parametrize("hiding", [["n"], ["end"]], ids=["noise", "recall"])
+@pytest.mark.parametrize(
+    "keys", ["p enter", "m enter", "w enter q", "delete", "f enter"], ids=lambda keys: keys
+)
+async def test_a_drawing_that_is_hidden_is_not_lost_unasked(blank, hiding, keys):
+    async with blank("5x5") as user:
+        await store(user, "P", LETTERS["P"])
+        await user.press("delete", *ELL)
+        drawn = user.sim.state.copy()
+        await user.press(*hiding, *keys.split())
+        assert isinstance(user.app.screen, Dialog)
+        await user.press("enter", "r")
+        assert np.array_equal(user.sim.state, drawn)
+        assert user.sim.patterns.names == ("P",)
+
+
+async def test_saving_before_leaving_keeps_the_drawing_and_not_what_hides_it(blank):
+    async with blank("5x5") as user:
+        await user.press(*ELL)
+        drawn = user.sim.state.copy()
+        await user.press("n", "g", "down", "enter", "enter")
+        await user.until(lambda: isinstance(user.app.screen, Gallery))
+    assert np.array_equal(Session(load_point("blank-kept.yaml")).sim.state, drawn)
+
+
+async def test_poking_a_run_again_and_again_asks_nothing(using):
+    async with using(damage={"type": "flip-units", "count": 9}) as user:
+        await user.press("p", "enter", "end", "enter")
+        assert user.app.screen is user.run
+        poked = user.sim.state.copy()
+        await user.press("r")
+        assert np.array_equal(user.sim.state, poked)
 
 
 async def test_escape_closes_a_message_and_the_brush_and_then_asks(using):

@@ -25,6 +25,7 @@ async def test_keys_typed_in_a_rush_open_what_they_point_at(using):
         await user.press("g")
         user.rush(*"sequence", "enter")
         await user.until(lambda: user.run and user.run.point.scenario.weights.type == "sequence")
+        await user.sees("paused")
 
 
 async def test_a_search_narrows_the_list_and_escape_clears_it(using):

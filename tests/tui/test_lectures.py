@@ -36,7 +36,8 @@ def steps(user):
 
 
 def spurious_ends(user):
-    ends = user.sim.simulator.left_alone().run_from_patterns(np.arange(6))
+    simulator = user.sim.simulator
+    ends = simulator.run(simulator.cues(simulator.patterns.compact, 0, np.arange(6)))
     return {trial.state.tobytes() for trial in ends if trial.errors}
 
 
@@ -244,6 +245,8 @@ async def test_a_page_is_not_turned_over_a_drawing(mine, user_of):
         ("view: state", "view: stat", "mine.yaml:5:59: steps.1.view: .*'state'"),
         ("view: state", "view: surface", "steps.1.view: there is no view 'surface' here"),
         ("say: Second", "sya: Second", "steps.1.sya: .*Did you mean 'say'"),
+        ("view: state", "units: tanh", "steps.1.units: .* `set: {units: …}`"),
+        ("steps:", "pages:", "lists its pages under `steps`"),
         ("oscillation", "mine.yaml", "steps.1.scenario: this is a lecture"),
         ("bits.csv", "gone.csv", "steps.2: .*gone.csv"),
     ],

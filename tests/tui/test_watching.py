@@ -162,3 +162,26 @@ def test_panels_fill_their_room_and_do_not_overlap(size, picture):
     regions = share(Contents(picture=picture), *size).values()
     assert sum(region.area for region in regions) == size[0] * size[1]
     assert not any(a.intersection(b).area for a, b in itertools.combinations(regions, 2))
+
+
+async def test_a_push_moves_the_network_to_a_memory_and_is_marked(using):
+    async with using() as user:
+        await user.press("end", "P", "enter", "end")
+        await user.sees("┊")
+        assert (user.sim.nearest, user.run.frame.marks) == ("0", (2,))
+        await user.press("i", "u")
+        await user.sees("comes from outside")
+        await user.press("escape", "P", "enter", "end")
+        assert (user.sim.nearest, user.sim.input.any()) == ("0", False)
+        await user.sees("push ends")
+
+
+async def test_the_weights_on_the_screen_are_those_that_plasticity_has_made(using):
+    pair = {"type": "inline", "values": {"a": [1, 1, -1]}}
+    rule = {"type": "hebb", "rate": 1}
+    async with using(patterns=pair, cue={}, plasticity=rule, view="network") as user:
+        await user.sees("0  ⅓ −⅓")
+        await user.press("pagedown")
+        await user.sees("0  ⅔ −⅔")
+        await user.press("left")
+        await user.sees("0  ⅓ −⅓")

@@ -35,6 +35,7 @@ GROUPS = {
         _key("x", "harm('x')", "Cut weights", "Delete a tenth of the weights"),
         _key("k", "harm('k')", "Kill units", "Kill a tenth of the units"),
         _key("d", "damage", "Damage", "Choose any damage, and how much"),
+        _key("P", "push", "Push", "Push towards a memory with an input, or stop pushing"),
         _key("m", "memorise", "Store a memory", "Store the picture as a new memory"),
         _key("f", "forget", "Forget a memory", "Forget one of the memories"),
         _key("s", "scheduler", "Scheduler", "Change the scheduler"),

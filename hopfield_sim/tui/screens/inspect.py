@@ -122,7 +122,9 @@ def _overlaps(patterns: Patterns | None, colour: Callable[[float], str]) -> Comp
 
 def _unit(frame: Frame, unit: int, colour: Callable[[float], str]) -> Group:
     field = inspection.field_of(frame.simulator.weights, frame.state, unit)
-    heading = f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}."
+    field += (outside := frame.input[unit])
+    heading = f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}"
+    heading += f", of which {number(outside, '+.4g')} comes from outside." if outside else "."
     try:
         sources, weights = inspection.strongest_inputs(
             frame.simulator.weights, frame.state, unit, _INPUTS

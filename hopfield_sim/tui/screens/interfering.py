@@ -50,6 +50,14 @@ class Interfering(Keeping):
         else:
             self.tell("This scenario has no file of many cues.")
 
+    def action_push(self) -> None:
+        if not (self.frame and (patterns := self.frame.simulator.patterns)):
+            self.tell(_NO_PATTERNS)
+            return
+        names = [*[None] * self.frame.pushed, *patterns.names]
+        choice = Choose("Push", "Towards which memory?", [n or "Stop pushing" for n in names])
+        self.ask(choice, lambda k: self.player.send(methodcaller("push", names[k])))
+
     def action_harm(self, key: str) -> None:
         self.player.send(methodcaller("damage", self._damage_on(key)))
 
@@ -88,8 +96,7 @@ class Interfering(Keeping):
         self.ask(question, lambda name: self.send_drawing(methodcaller("memorise", name)))
 
     def action_forget(self) -> None:
-        send = self.player.send
-        self._choose_pattern("Forget", "Which memory?", lambda n: send(methodcaller("forget", n)))
+        self._choose_pattern("Forget", "Which memory?", self.send_forgetting)
 
     def _cue_from(self, name: str) -> None:
         self.send_replacing(methodcaller("restart", new_cue=True, pattern=name))

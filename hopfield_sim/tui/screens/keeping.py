@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 
 from hopfield_sim.experiment.lecture import Page
@@ -35,22 +36,35 @@ class Keeping(Staged):
         return self.viewer.point
 
     def send_drawing(self, command: Command) -> None:
-        """A command that paints or stores."""
+        """A command that paints on the picture, or stores it."""
         self._drew = True
-        self.player.send(command)
+        question = "Noise or a recall hides your drawing, which is not stored. r brings it back."
+        self.player.send(
+            self._unless(lambda s: s.drawings.is_covered_by(s.picture), question, command)
+        )
 
     def send_replacing(self, command: Command) -> None:
         """A command that puts another cue in place of the picture."""
-
-        def attempt(session: Session) -> object:
-            if not session.drawings.is_unstored:
-                return command(session)
-            question = "What you painted is not stored. To store it, keep it and press m."
-            choice = Choose("Your drawing", question, ["Keep it", "Drop it"])
-            drop = partial(self.player.send, command)
-            return self.call_later(self.ask, choice, lambda chosen: drop() if chosen else None)
-
+        question = "What you painted is not stored. To store it, keep it and press m."
+        attempt = self._unless(lambda session: session.drawings.is_unstored, question, command)
         self.player.send(attempt, pause=True)
+
+    def send_forgetting(self, name: str) -> None:
+        def is_unsaved(session: Session) -> bool:
+            return name in session.drawings.unsaved(session.sim.patterns)
+
+        question = f"You have not saved {one_line(name)}."
+        self.player.send(self._unless(is_unsaved, question, methodcaller("forget", name)))
+
+    def _unless(self, loses: Callable[[Session], bool], question: str, command: Command) -> Command:
+        """The command, which asks first if it `loses` something."""
+
+        def ask() -> None:
+            if self.is_active:  # A stroke of the mouse is many commands.
+                choice = Choose("Your drawing", question, ["Keep it", "Drop it"])
+                self.ask(choice, lambda drop: self.player.send(command) if drop else None)
+
+        return lambda session: self.call_later(ask) if loses(session) else command(session)
 
     def confirm_leaving(self, leave: Callable[[], object], going: str = "") -> None:
         def look(session: Session) -> None:
@@ -59,7 +73,7 @@ class Keeping(Staged):
             lost = [f"what you stored ({names})"] * bool(names)
             lost += ["what you painted"] * drawings.is_unstored
             if lost:
-                question = f"{going}You have not saved {' or '.join(lost)}."
+                question = f"{going}You have not saved {' or '.join(lost)}. ctrl+c quits at once."
                 choice = Unsaved("Not saved", question, ["Stay here", "Save it first", "Drop it"])
                 self.call_later(self.ask, choice, answered)
             else:
@@ -67,6 +81,7 @@ class Keeping(Staged):
 
         def answered(chosen: int) -> None:
             if chosen == 1:
+                self.player.send(_back_to_the_drawing)
                 self.action_save(leave)
             elif chosen == 2:
                 self.app.call_later(leave)
@@ -95,3 +110,8 @@ class Keeping(Staged):
             files,
             lambda path: self.player.send(partial(write, path)),
         )
+
+
+def _back_to_the_drawing(session: Session) -> None:
+    if session.drawings.is_unstored and not session.drawings.shows(session.picture):
+        session.restart()

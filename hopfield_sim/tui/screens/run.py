@@ -48,7 +48,7 @@ _LEGEND = (
 
 class RunScreen(Interfering):
     AUTO_FOCUS = ""
-    _unstable = _worded = False
+    _unstable = _worded = _playing = False
     BINDINGS: ClassVar[list[BindingType]] = [key for keys in GROUPS.values() for key in keys]
 
     def __init__(
@@ -73,8 +73,9 @@ class RunScreen(Interfering):
 
     @property
     def _inputs(self) -> list[Path]:
+        """The app watches the file of a lecture."""
         lecture = self.page and self.page.lecture.document.path
-        return [*self.point.inputs, *filter(None, [lecture])]
+        return [file for file in self.point.inputs if file != lecture]
 
     def compose(self) -> ComposeResult:
         yield from self.compose_words()
@@ -118,7 +119,8 @@ class RunScreen(Interfering):
             keys |= {"hold": "Hold all"} if self._unstable else {}
             keys |= {} if self._for_drawing else {"stop_painting": "Done"}
             keys |= FOOTER_FOR_DRAWING
-        return keys | {action: words for action, words in FOOTER.items() if action not in keys}
+        keys |= {action: words for action, words in FOOTER.items() if action not in keys}
+        return keys | ({"play": "Pause"} if self._playing else {})
 
     def catch_up(self) -> None:
         viewer, session = self.viewer, self.player.session
@@ -138,6 +140,9 @@ class RunScreen(Interfering):
             if changed and viewer.view.type not in viewer.offered():
                 self._open_view(viewer.view.type)
             self._show(frame)
+        if self._playing != viewer.player.playing:
+            self._playing = not self._playing
+            self.refresh_bindings()
         self._follow_training()
         if (panel := self.query_one("#view", DrawingPanel)).subject is not viewer.drawing:
             panel.show(viewer.drawing)
@@ -243,6 +248,7 @@ class RunScreen(Interfering):
         self.viewer.player.send(methodcaller(how), pause=True)
 
     def action_end(self) -> None:
+        self._put_down_the_brush()
         self.viewer.player.run_to_end()
 
     def action_speed(self, steps: int) -> None:

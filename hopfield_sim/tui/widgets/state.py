@@ -121,7 +121,7 @@ class StateView(Canvas[Frame]):
         return not self.has_focus and frame.simulator.judge.decode(frame.signed) is not None
 
     def _describe(self, frame: Frame, fit: Fit) -> None:
-        scaled = f"scaled down 1:{round(1 / fit.scale)}" if fit.scale < 1 else ""
+        scaled = f"shrunk 1:{round(1 / fit.scale)}" if fit.scale < 1 else ""
         self.caption(scaled, f"unit {self.cursor}" if self.has_focus else _tally(frame))
 
     def on_focus(self) -> None:

@@ -55,7 +55,7 @@ def _chart(frame: Frame, names: list[str]) -> Chart:
         end = max(end, frame.earlier.energy.times[-1])
     marks.append(Line(*first, " = ".join(equal), 0, "steps"))
     marks += [_dashed(frame.series[n], n, k) for k, n in enumerate(names) if n not in equal]
-    return Chart(marks, Axis("sweeps", (0, end)))
+    return Chart(marks, Axis("sweep" if end == 1 else "sweeps", (0, end)))
 
 
 def _dashed(series: Series, label: str, colour: Colour) -> Line:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 import hopfield_sim as hs
+from hopfield_plugins.inputs import DelayedSequence
 from hopfield_plugins.squares import add_transpose
 
 _log = logging.getLogger("hopfield_sim.rules")
@@ -26,16 +27,40 @@ def count_stable(patterns: np.ndarray, fields: np.ndarray) -> int:
 
 
 class Sequence(hs.LearningRule):
-    """Each pattern calls up the next, and the last the first: wᵢⱼ = Σ ξᵢ^(μ+1) ξⱼ^μ / N."""
+    """Each pattern calls up the next, and the last the first: wᵢⱼ = Σ ξᵢ^(μ+1) ξⱼ^μ / N.
+
+    With a `delay` the weights are Hebb's, and that term acts on the state of so long ago.
+    """
 
     type = "sequence"
     makes_fixed_points = False
     suggests: ClassVar[Mapping[str, str]] = {"scheduler": "synchronous"}
+    delay: int | None = Field(
+        None, ge=0, le=10**6, description="With it, Hebb's rule holds each pattern so many sweeps."
+    )
+    strength: float | None = Field(
+        None, gt=-1e50, lt=1e50, description="Of the delayed term; by default 1.5."
+    )
+
+    @model_validator(mode="after")
+    def _strength_is_of_a_delay(self) -> Self:
+        if self.strength is not None and self.delay is None:
+            raise hs.InputError(
+                "`strength` is that of the delayed term: give a `delay`", "strength"
+            )
+        return self
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        patterns = lesson.patterns.compact
-        following = np.roll(patterns, -1, axis=0)
-        return hs.FactorWeights(following, patterns, scale=1 / lesson.patterns.size / lesson.copies)
+        patterns, scale = lesson.patterns.compact, 1 / lesson.patterns.size / lesson.copies
+        if self.delay is not None:
+            return hs.FactorWeights(patterns, scale=scale)
+        return hs.FactorWeights(np.roll(patterns, -1, axis=0), patterns, scale=scale)
+
+    def inputs(self) -> list[dict[str, Any]]:
+        if self.delay is None:
+            return []
+        strength = 1.5 if self.strength is None else self.strength
+        return [{"type": DelayedSequence.type, "delay": self.delay, "strength": strength}]
 
 
 class Covariance(hs.LearningRule):

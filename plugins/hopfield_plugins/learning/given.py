@@ -60,12 +60,19 @@ class Saved(hs.LearningRule):
     def recreate(cls, file: str) -> dict[str, Any]:
         return {"path": file}
 
+    def inputs(self) -> list[dict[str, Any]]:
+        return list(self._saved.inputs)
+
     @cached_property
+    def _saved(self) -> Any:
+        return hs.read_network(self.path)
+
+    @property
     def _weights(self) -> hs.Weights:
-        saved = hs.read_network(self.path)
+        saved = self._saved
         if saved.weights is None:
             raise hs.InputError(f"{self.path} holds no weights; use its patterns with {saved.rule}")
-        return saved.weights
+        return saved.weights  # type: ignore[no-any-return]
 
 
 class RandomWeights(hs.LearningRule):

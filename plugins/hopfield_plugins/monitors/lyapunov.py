@@ -28,6 +28,11 @@ def choose(simulator: hs.Simulator) -> Choice:
     rule, schedule, weights = simulator.unit_rule, simulator.schedule, simulator.weights
     if rule.stochastic:
         return Choice(None, "noise lets the units go uphill")
+    if simulator.dynamics.plasticity:
+        return Choice(None, "plasticity keeps changing the weights")
+    for part in simulator.inputs:
+        if math.isinf(part.steady_from):
+            return Choice(None, f"the input '{part.type}' keeps changing the fields")
     if not weights.symmetric:
         return Choice(None, "the weights are not symmetric")
     if not (rule.compiled_potential or rule.potential):
@@ -83,7 +88,7 @@ def free_energy(memory: Memory, now: hs.Now, change: hs.Change) -> float:
         for k in range(change.count):
             count_unit(tally, change, change.old[k], -1.0)
             count_unit(tally, change, now.state[change.units[k]], 1.0)
-    else:  # Damage moves the baseline.
+    else:  # Damage moves the baseline, and so does an input that starts or ends.
         tally[POTENTIAL] = tally[SQUARES] = tally[OUTSIDE] = 0.0
         tally[LAST], tally[COUNTED] = math.inf, True
         for unit in range(now.state.size):
@@ -98,7 +103,7 @@ def free_energy(memory: Memory, now: hs.Now, change: hs.Change) -> float:
 
 
 def two_step(memory: Memory, now: hs.Now, change: hs.Change) -> float:
-    """−s(t+1)ᵀ W s(t) − bᵀ(s(t+1) + s(t)), where the field is W s(t) + b."""
+    """−s(t+1)ᵀ W s(t) − bᵀ(s(t+1) + s(t)), where the field is W s(t) + b, input included."""
     memory.tally[PARTIAL] += 0 < change.count < now.state.size
     if memory.tally[PARTIAL] or not change.count or now.time < memory.start:
         memory.tally[LAST] = math.inf
@@ -107,7 +112,8 @@ def two_step(memory: Memory, now: hs.Now, change: hs.Change) -> float:
     for k in range(change.count):
         old, new = change.old[k], now.state[change.units[k]]
         term = hs.potential(change, new) + hs.potential(change, old)
-        term -= new * change.fields[k] + memory.bias[change.units[k]] * old
+        bias = memory.bias[change.units[k]] + hs.input_to(change, change.units[k])
+        term -= new * change.fields[k] + bias * old
         value, size = value + term, size + abs(term)
     return compare(memory, value, size)
 
@@ -119,7 +125,8 @@ class Lyapunov(hs.Monitor):
     always = True
 
     def probe(self, simulator: hs.Simulator) -> hs.Probe:
-        choice, start = choose(simulator), simulator.unit_rule.steady_from - 1e-9
+        steady = [simulator.unit_rule.steady_from, *(i.steady_from for i in simulator.inputs)]
+        choice, start = choose(simulator), max(steady) - 1e-9
         bias, changed = np.empty(0), free_energy if choice.function else None
         if choice.function == "two-step":
             bias = next(simulator.weights.survey(np.zeros((1, simulator.size))))[1].values[0]

@@ -98,6 +98,7 @@ class Stability(PatternMonitor):
     """Reports the patterns that are `stable` at the end: their `count`, `share`, and if `all`."""
 
     type = "stability"
+    reads_weights = True
 
     def probe(self, simulator: hs.Simulator) -> hs.Probe:
         stable_patterns = cache(simulator.stable_patterns)

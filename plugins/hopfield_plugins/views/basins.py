@@ -29,12 +29,15 @@ class Basins(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def basins_of(simulator: hs.Simulator, held: tuple[float | None, ...]) -> Basins:
+def basins_of(
+    simulator: hs.Simulator, held: tuple[float | None, ...], inputs: tuple[float, ...]
+) -> Basins:
     """`held` has the value of each frozen unit."""
     levels = simulator.unit_rule.levels
     states = np.array([*product(*(levels if value is None else [value] for value in held))], float)
     fields = simulator.weights.fields(states.astype(np.float32))
-    energies, frozen = fields.energies, np.array([value is not None for value in held])
+    energies, frozen = fields.energies - states @ inputs, np.array([v is not None for v in held])
+    fields.values[:] += inputs
     changes = (simulator.answers(fields) != states) & ~frozen
     bits = 2 ** (np.cumsum(~frozen[::-1])[::-1] - 1).clip(0)  # of each unit, in a state's number
     moves = []
@@ -81,7 +84,8 @@ def drawn(frame: hs.Frame) -> tuple[hs.charts.Chart, hs.charts.Chart, str]:
     small one shows only the way down from the present state."""
     simulator = frame.simulator
     units = zip(frame.state.tolist(), frame.frozen, strict=True)
-    found = basins_of(simulator, tuple(value if frozen else None for value, frozen in units))
+    held = tuple(value if frozen else None for value, frozen in units)
+    found = basins_of(simulator, held, tuple(frame.input.tolist()))
     xs, ys, few = found.places, found.energies, len(found.states) <= 2**_ALL_NAMED
     rows = {tuple(state): row for row, state in enumerate(found.states.tolist())}
     passed = (*(waypoint.state for waypoint in frame.path), frame.state)

@@ -53,7 +53,9 @@ def _stored(frame: hs.Frame) -> hs.charts.Table:
     for position in listed:
         name = patterns.names[position]
         unstable = frame.stable is not None and name not in frame.stable
-        rows.append(["✗" * unstable + name[:14], hs.number(_energy(frame.simulator, position))])
+        state = frame.simulator.unit_rule.scale.from_signed(patterns.compact[position])
+        energy = _energy(frame.simulator, position) - frame.input @ state
+        rows.append(["✗" * unstable + name[:14], hs.number(energy)])
     marked = listed.index(frame.reference) if frame.reference in listed else None
     return hs.charts.Table(rows, "memory, energy", marked)
 

@@ -53,7 +53,8 @@ class Memories(hs.View):
 def _settled(simulator: hs.Simulator, first: int, stop: int) -> hs.Trials:
     limit = min(simulator.limits.max_sweeps, _SWEEPS)
     alone = simulator.left_alone(stop={"max_sweeps": limit})
-    return alone.run_from_patterns(np.arange(first, stop))
+    states = alone.unit_rule.scale.from_signed(alone.outline.stored.compact[first:stop])
+    return alone.run(alone.cues(states, 0, np.arange(first, stop)))
 
 
 def _fate(trial: hs.Trial) -> str:

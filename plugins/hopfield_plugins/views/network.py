@@ -90,7 +90,10 @@ def _sums(frame: hs.Frame, events: list[hs.Event]) -> str:
             if weight
         ]
         terms += [f"({written(bias)})" for bias in matrix.bias[[event.unit]] if bias]
+        terms += [f"input {written(value)}" for value in frame.input[[event.unit]] if value]
         field, answer = _answered(frame, event)
+        if not np.isclose(row @ before + matrix.bias[event.unit] + frame.input[event.unit], field):
+            terms = []  # Plasticity or an input has moved on since.
         total = " = ".join([*filter(None, [" + ".join(terms)]), written(field)])
         drift = f", and it drifts to {written(event.new, signed=True)}" * (answer != event.new)
         lines.append(f"field of {event.unit} = {total} → {written(answer, signed=True)}{drift}")

@@ -21,8 +21,22 @@ class Leg(NamedTuple):
     distance: int
     changed: np.ndarray
     energies: np.ndarray
-    lowest: float
-    """The energy of the memory itself."""
+    turned: np.ndarray
+    """The units, in the order in which they change."""
+    moves: np.ndarray
+    """By how much each of those does."""
+
+    @property
+    def lowest(self) -> float:
+        """The energy of the memory itself."""
+        return float(self.energies[self.changed == self.distance][0])
+
+    def under(self, inputs: np.ndarray, cue: np.ndarray) -> Leg:
+        """With −Σ hᵢ sᵢ in its energies."""
+        if not inputs.any():
+            return self
+        gains = np.cumsum(np.r_[inputs @ cue, inputs[self.turned] * self.moves])
+        return self._replace(energies=self.energies - gains[self.changed.clip(max=len(gains) - 1)])
 
 
 class _Cue:
@@ -61,7 +75,11 @@ def _leg(simulator: hs.Simulator, cue: _Cue, position: int, negative: bool) -> L
         state[flipped] = scale.opposite(memory[flipped])
     energies = simulator.weights.energies(states)
     name = "−" * negative + patterns.names[position][:20]
-    return Leg(name, memory, distance, changed, energies, energies[changed == distance][0])
+    past = past[:beyond]
+    moves = np.r_[
+        (memory - np.nan_to_num(start))[differing], (scale.opposite(memory) - memory)[past]
+    ]
+    return Leg(name, memory, distance, changed, energies, np.r_[differing, past], moves)
 
 
 @lru_cache(maxsize=2)
@@ -79,7 +97,7 @@ def legs_of(frame: hs.Frame) -> list[Leg]:
     ranked = np.argsort(-(of_cue if grey else np.abs(of_cue)), kind="stable")[:2].tolist()
     for second in [position for position in ranked if position != first][:1]:
         legs.append(_leg(simulator, cue, second, bool(of_cue[second] < 0 and not grey)))
-    return legs
+    return [leg.under(frame.input, np.nan_to_num(cue.states[0])) for leg in legs]
 
 
 def drawn(frame: hs.Frame) -> tuple[hs.charts.Chart, str]:

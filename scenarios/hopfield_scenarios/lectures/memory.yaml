@@ -6,9 +6,9 @@ steps:
   - title: A memory that is found by its content
     scenario: haykin-digits
     say: >
-      A computer finds a memory by its address. This network finds one from a damaged copy of
-      the memory itself. It holds the eight pictures on the right, and starts from a 6 with 30
-      wrong pixels, in red. Press space and watch the 6 return. Then press > for the next page.
+      A computer finds a memory by its address. This network finds one from a damaged copy of it,
+      the cue. It holds the eight pictures on the right, and its cue is a 6 with 30 wrong pixels, in
+      red. Press space and watch the 6 return. Then press > for the next page.
 
   - title: Units, weights and the sign rule
     scenario: three-units
@@ -44,15 +44,15 @@ steps:
     set: {scheduler: sequential}
     say: >
       The same two units now take turns: asynchronous updates. Press space. The first copies the
-      second, and then neither has a reason to move. With symmetric weights and one update at a
-      time, every network comes to rest. The next page says why.
+      second, and then neither has a reason to move. With symmetric weights, none from a unit to
+      itself, and one update at a time, every network comes to rest.
 
   - title: The energy only falls
     scenario: haykin-digits
     say: >
-      Give each state the energy E = −½ Σ wᵢⱼ sᵢ sⱼ. A unit that turns to follow its field a
-      lowers E by 2|a|, so E can never rise, and the run must stop. Press . to go from one change
-      to the next, and , to go back. Then press space: the trace steps down to −90.47.
+      Give each state the energy E = −½ Σ wᵢⱼ sᵢ sⱼ. A unit that turns to follow its field lowers E
+      by twice the field's size, so E never rises, and the run must stop. The full-stop key goes to
+      the next change, and the comma key back. Then press space: E falls to −90.47.
 
   - title: Basins of attraction
     scenario: three-units
@@ -73,9 +73,9 @@ steps:
     scenario: haykin-digits
     view: memories
     say: >
-      A memory is stable if a run that starts from it stays there. Above are the digits of
-      Haykin's textbook, and below is where each one ends: all eight stay. Press a to go between
-      this view and the run, on any page.
+      A memory is stable if a run that starts from it stays there. Above are the digits of Haykin's
+      textbook, and below is where each one ends: all eight stay. The A key goes between this view
+      and the run.
 
   - title: A right recall
     scenario: trace-right
@@ -88,15 +88,15 @@ steps:
     scenario: trace-spurious
     say: >
       This is a corrupted 9. Press space. The energy falls as it should, but the run stops six
-      pixels from the 9, in a minimum that nobody stored. At −84.93 it is even lower than the 9
-      itself, at −83.13.
+      pixels from the 9, in a minimum that nobody stored: a spurious state, which mixes three
+      digits. At −84.93 it is even lower than the 9 itself, at −83.13.
 
   - title: A wrong recall
     scenario: trace-wrong
     say: >
-      This is a corrupted 2. Press space. Every change goes downhill, and the run ends at the 6:
-      the deepest minimum of the eight, with much of the outline of the 2. The red marks compare
-      it with the 2. Press h to hide them, and again to bring them back.
+      This is a corrupted 2. Press space. Every change goes downhill, and the run ends at the 6: the
+      deepest minimum of the eight, with much of the outline of the 2. The red marks compare it with
+      the 2. The H key hides them, and brings them back.
 
   - title: Completing a memory
     scenario: capitals
@@ -124,9 +124,9 @@ steps:
     scenario: overloaded
     view: memories
     say: >
-      The S does not merely fail to stick: it ruins the others. Only the J stays, and the rest
-      fall into two spurious states. Press a and then space to watch the network walk away from
-      a perfect D.
+      The S does not merely fail to stick: it ruins the others. Only the J stays, and the rest fall
+      into two spurious states. Press the A key, then space, to watch the network walk away from a
+      perfect D.
 
   - title: "Spurious states: the negative"
     scenario: reversed
@@ -139,23 +139,23 @@ steps:
     scenario: mixture
     say: >
       The second kind is a majority vote of an odd number of memories. This is the vote of three
-      random ones, with some noise. Press end to run flat out. The noise is corrected, but the
-      three overlaps stay near one half.
+      random ones, with some noise. Press space. The noise is corrected, but the three overlaps stay
+      near one half.
 
   - title: "Spurious states: spin glass"
     scenario: mixture
     set: {patterns.count: 100, cue: {random: true}}
     say: >
       The third kind is like no memory at all. With 100 patterns in 576 units such minima are
-      everywhere. Press end: from a random start the run comes to rest with every overlap well
-      below one half. Press c and end to find another.
+      everywhere. The End key runs flat out. From a random start the run comes to rest with every
+      overlap well below one half. The C key gives another start.
 
   - title: The capacity is 0.138 N
     scenario: capacity
     say: >
-      This experiment stores P random patterns in N = 1,000 units, and starts from each. The
-      overlap at the end stays near 1 up to a load P/N of about 0.138, and then collapses, as the
-      theory says. Choose a load with ↓, and press enter to watch one of its trials.
+      This experiment stores P random patterns in N = 1,000 units, and starts from each. The overlap
+      at the end stays near 1 up to a load P/N of about 0.138, and then collapses, as the theory
+      says. To watch a trial, choose a load with ↓ and press enter.
 
   - title: Perfect recall ends at N/(4 ln N)
     scenario: perfect-recall
@@ -168,28 +168,28 @@ steps:
     scenario: high-gain
     say: >
       A unit may also take any value from −1 to 1: tanh(gain × field). At this gain of 8 it is
-      almost a sign unit. Press space, and the 6 returns. Then press [ ten times to lower the gain,
-      and end: the 6 is still there, but pale.
+      almost a sign unit. Press space, and the 6 returns. Then lower the gain with [ ten times, and
+      press space again: the 6 is still there, but pale.
 
   - title: Too little gain
     scenario: low-gain
     say: >
-      At a gain of 0.4 each unit answers its field too weakly to keep the others going. Press
-      space: the picture fades to grey, as it would from any cue. Press ] four times, then r and
-      end, and the memory is back.
+      At a gain of 0.4 each unit answers its field too weakly to keep the others going. Press space:
+      the picture fades to grey, as it would from any cue. Raise the gain with ] four times, restart
+      with the R key and play: the memory is back.
 
   - title: Lyapunov functions
     scenario: continuous-time
     set: {units.gain: 0.8, cue.flip: 0}
     say: >
-      A function that the dynamics can never raise is a Lyapunov function. For sign units it was
-      the energy. For tanh units it is the free energy, which also rewards shades of grey. Press
-      space. As this perfect 6 pales, its energy rises, but the dashed free energy only falls.
+      A function that the dynamics can never raise is a Lyapunov function. For sign units it was the
+      energy. For tanh units it is the free energy, which also rewards shades of grey. Press space.
+      As this perfect 6 pales, its energy rises, but the dashed Lyapunov curve only falls.
 
   - title: No symmetry, no guarantee
     scenario: asymmetric
     say: >
-      Every such function needs symmetric weights. Here the first unit copies the second, and the
+      Both of those functions need symmetric weights. Here the first unit copies the second, and the
       second contradicts the first. Press space. They take turns, and still never settle: no state
       suits them both.
 
@@ -197,14 +197,13 @@ steps:
     scenario: brain-damage
     set: {cue: {pattern: J, flip_count: 4}}
     say: >
-      No one weight holds a memory. Here 26 of the 300 are deleted, and the J has four wrong
-      pixels. Press space: it is still recalled. Now press x to cut a tenth of the weights, n for
-      noise and space, again and again. The memories marked ✗ are lost, a few at a time.
+      No one weight holds a memory. Here 26 of the 300 are deleted, and the J has four wrong pixels.
+      Press space: it is still recalled. The X key cuts a tenth of the weights, and N adds noise.
+      Press x, n and space again and again. A memory marked ✗ is no longer stable.
 
   - title: Your turn
     scenario: blank
-    set: {weights.shape: [8, 8]}
     say: >
-      Draw a letter with the mouse, or with shift and the arrows, and store it with m. Press
-      delete, and do two more. Then add noise with n, and recall with space. If one does not hold,
-      L finds a better rule. The lecture “training” shows how such weights are learned.
+      Draw a letter with the mouse, or with shift and the arrows, and store it with m. Press delete,
+      and do two more. Then add noise with n, and recall with space. If one does not hold, capital L
+      finds a better rule. The lecture “training” goes on from there.

@@ -9,7 +9,7 @@ steps:
     say: >
       To train a network, measure how badly each unit is predicted by the others, and lower that
       loss. These are its contours over two of the weights, with the lowest point at ×. Press → a
-      few times: each step goes straight downhill, across the contours. > turns the page.
+      few times: each step follows the slope, or gradient, straight downhill.
 
   - title: The optimal rate
     scenario: optimal-rate
@@ -68,8 +68,8 @@ steps:
     scenario: optimizers
     say: >
       Now every weight is trained, and each curve is one optimiser. All reach the same loss, 5.52.
-      Newton's method, which knows the whole curvature, takes the fewest steps. Momentum of 0.9
-      overshoots, and takes the most. Press z for a larger chart.
+      Newton's method knows the whole curvature, and takes the fewest steps; L-BFGS estimates it.
+      Momentum of 0.9 overshoots, and takes the most. The Z key shows more.
 
   - title: What Hebb's rule cannot hold
     scenario: overloaded
@@ -82,50 +82,50 @@ steps:
     scenario: rescued
     say: >
       These are the same six, with trained weights. Press space, and watch each ✗ turn to ✓ as the
-      loss falls. Then press a: all six stay.
+      loss falls. Then press the A key: all six stay.
 
   - title: Overfitting
     scenario: early-stopping
     set: {weights: {type: gradient, decay: 0.03}}
     say: >
-      Now the network never sees the letters, only ten noisy copies of each. Press end. Its loss on
-      those copies falls and falls. Its loss on fresh copies, held out, turns and climbs to 1.7,
-      far worse than the 0.69 of no weights at all. It has learned the noise.
+      Now the network never sees the letters, only ten noisy copies of each. Press the End key. Its
+      loss for each unit on those copies falls and falls. That on fresh copies, held out, turns and
+      climbs to 1.7, far worse than the 0.69 of no weights at all. It has learned the noise.
 
   - title: "First remedy: fewer hidden units"
     scenario: early-stopping
     set: {weights: {type: gradient, decay: 0.03, hidden: 4, optimizer: newton}}
     say: >
-      Give it less room to learn noise in. Here all the weights pass through four hidden units: 100
-      numbers in place of 300. Press end. The held-out loss stays near 0.5. The price is that only
-      two of the letters are stable.
+      Give it less room to learn noise in. Here the units reach each other only through four extra,
+      hidden ones: 100 weights in place of 300. Press space. The held-out loss stays near 0.5. The
+      price is that only two of the letters are stable.
 
   - title: "Second remedy: weight decay"
     scenario: early-stopping
     set: {weights: {type: gradient, decay: 10}}
     say: >
       Fitting noise takes large weights, so add a cost for their squares: here a decay of 10. Press
-      end. The held-out loss stays down, at 0.41, and all six letters are stable. But somebody had
+      space. The held-out loss stays down, at 0.41, and all six letters are stable. But somebody had
       to choose that 10.
 
   - title: "Third remedy: early stopping"
     scenario: early-stopping
     say: >
       The network learns the letters first, and their noise later. So set a fifth of the copies
-      aside, and keep the weights that did best on those. Press end. It keeps iteration 3, with a
-      held-out loss of 0.40 and all six letters stable.
+      aside, and keep the weights that did best on those. Press space. It keeps iteration 3, with a
+      loss of 0.40 on the fresh, held-out copies, and all six letters stable.
 
   - title: "Fourth remedy: the evidence"
     scenario: early-stopping
     set: {weights: {type: gradient, decay: evidence}}
     say: >
       Or let the data choose the decay. Train, count the weights that the data really determine,
-      divide that by the sum of their squares, and train again with that decay. Press end. It
-      settles near 3.3, for a held-out loss of 0.45, with no copy set aside.
+      divide that by the sum of their squares, and train again with that decay. Press the End key.
+      It settles near 3.3, for a held-out loss of 0.45.
 
   - title: The remedies side by side
     scenario: overfitting
     say: >
       Each curve is the held-out loss of one method. With no remedy, or with 25 hidden units, it
       ends above 1. Decay, the evidence and four hidden units stay below 0.55, and early stopping
-      goes back there. Scroll the table with ↓, or press z for a larger chart.
+      goes back there. Scroll the table with ↓.

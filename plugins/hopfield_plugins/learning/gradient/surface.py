@@ -97,7 +97,7 @@ class _Scene:
         ends = np.array([np.min(seen, axis=0), np.max(seen, axis=0)]).T
         self.window = ends + np.array([-margin, margin])
         self.axes = [
-            hs.charts.Axis(f"weight {i}–{j}", tuple(limits))
+            hs.charts.Axis(f"weight between {i} and {j}", tuple(limits))
             for (i, j), limits in zip(rule.free or (), self.window.tolist(), strict=True)
         ]
         self._own: tuple[int, Path] | None = None
