@@ -5,16 +5,16 @@ import os
 import re
 from pathlib import Path
 
-from hopfield_sim.experiment.experiment import load_experiment
+from hopfield_sim.experiment.lecture import Lecture
 from hopfield_sim.tui.app import HopfieldApp
 
-SIZE = (124, 44)
-KEYS = ["pagedown", "n", *"." * 4]
+SIZE = (128, 38)
+KEYS = ["."] * 21
 
 
 async def main():
     os.environ.pop("NO_COLOR", None)
-    app = HopfieldApp(load_experiment("haykin-digits").first)
+    app = HopfieldApp(Lecture("memory").page(0))
     async with app.run_test(size=SIZE) as pilot:
         for key in KEYS:
             await pilot.press(key)

@@ -71,6 +71,8 @@ def shares(group: Beside | Above, height: int, width: int) -> list[int]:
     across = isinstance(group, Beside)
     least = np.array([n.width if across else n.height for n in needs])
     spare = (width - GAP * (len(needs) - 1) if across else height) - least.sum()
+    if across and len(needs) > 2 and len({*needs}) == 1:  # Like pictures get the same scale.
+        spare -= spare % len(needs)
     stretches = np.cumsum([0, *(n.stretch for n in needs)])
     more = np.diff(spare * stretches // max(stretches[-1], 1))
     return [max(0, size) for size in (least + more).tolist()]

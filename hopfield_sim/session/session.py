@@ -149,6 +149,7 @@ class Session(Moving):
         strength = float(f"{_PUSH * np.abs(fields).mean() / (np.abs(memory).mean() or 1) or 1:.2g}")
         with self._changing(f"push to {name}"):
             sim.set_input(strength * memory)
+            sim.set_target(name)
         return f"Pushing towards {name} with a strength of {strength:g}. Press P to stop."
 
     def set_units(self, spec: Any) -> None:

@@ -161,9 +161,14 @@ class Simulation(Readings):
     def set_model(self, model: Model, target: str | None) -> None:
         """Replace the stored patterns and their weights. A `target` that is gone is dropped."""
         simulator = self.simulator.changed(model)
-        names = model.patterns.names if model.patterns else ()
-        self._engine.core.target[0] = names.index(target) if target in names else -1
+        self._engine.core.target[0] = -1
         self._rewire(simulator.in_force(simulator.weights, self.schedule))
+        self.set_target(target)
+
+    def set_target(self, name: str | None) -> None:
+        """Judge the run against this pattern or, if there is none such, against the nearest."""
+        names = self.patterns.names if self.patterns else ()
+        self._engine.core.target[0] = names.index(name) if name in names else -1
         self._intervened()
 
     def set_units(self, units: Any) -> None:

@@ -8,7 +8,7 @@ source: Sompolinsky and Kanter (1986); Kleinfeld (1986)
 seed: 1
 patterns: {type: random, size: 500, count: 5}
 weights: {type: sequence, delay: 8, strength: 1.5}
-cue: {pattern: 0}
+cue: {mixture: [0]}  # A start with no target, so that the nearest memory is the reference.
 monitors: [{type: series, of: overlaps}]
 stop: {max_sweeps: 90}
 expect:

@@ -6,7 +6,7 @@ description: >
 source: Horn and Usher (1989)
 seed: 1
 patterns: {type: random, size: 400, count: 3}
-cue: {pattern: 0}
+cue: {mixture: [0]}  # A start with no target, so that the nearest memory is the reference.
 input: {type: adaptation, strength: 1.2, tau: 10}
 monitors: [{type: series, of: overlaps}]
 stop: {max_sweeps: 120}

@@ -8,7 +8,7 @@ source: Hopfield (1984), for the input
 seed: 1
 patterns: {type: builtin, name: alphabet, select: [A, B]}
 weights: projection
-cue: {pattern: A}
+cue: {mixture: [A]}  # A start with no target, so that the nearest memory is the reference.
 input:
   - {type: pattern, pattern: A, strength: {from: 2, to: 0, over: 20}, until: 20}
   - {type: pattern, pattern: B, strength: {from: 0, to: 2, over: 20}, until: 20}

@@ -2,8 +2,8 @@ title: Dreams that make room
 topic: Networks that change
 description: >
   Sixty patterns overload these 200 units, and none is stable. In each dream the network falls from
-  a random state into a minimum, most often a spurious one, and unlearns it a little. Watch the
-  memories come out from under them.
+  a random state into a minimum, most often a spurious one, and unlearns it a little. Press space
+  and ↑, and watch the memories come out from under them.
 source: Hopfield, Feinstein and Palmer (1983)
 view: training
 seed: 1

@@ -16,7 +16,7 @@ SCREENS = {
     "weights": (SMALL, ["x", "i"], "scaled down"),
     "form": (SMALL, ["d"], "every"),
     "help": (SMALL, ["?"], "Play or pause"),
-    "gallery": (SMALL, ["escape"], "120 units"),
+    "gallery": (SMALL, ["escape"], "28 pages"),
     "network": (SMALL, ["right"], "4/3 → +1", "three-units"),
     "basins": (SMALL, ["right", "v"], "All 8 states", "three-units"),
     "slice": (SMALL, ["pagedown"], "Only a slice", "valleys"),
@@ -24,6 +24,9 @@ SCREENS = {
     "surface": (SMALL, ["right"] * 4, "iteration 4:", "error-surface"),
     "experiment": (SMALL, [], "100 of 100 trials", "random-weights"),
     "words": (SMALL, [], "moscow---::", "capitals"),
+    "memories": (SMALL, ["a"], "Unchanged: 1 of 6", "overloaded"),
+    "blank": (SMALL, ["shift+down", "shift+right"], "m Store", "blank"),
+    "roomy": ((160, 48), ["end"], "Recalled"),
 }
 
 

@@ -168,7 +168,11 @@ async def test_a_push_moves_the_network_to_a_memory_and_is_marked(using):
     async with using() as user:
         await user.press("end", "P", "enter", "end")
         await user.sees("┊")
-        assert (user.sim.nearest, user.run.frame.marks) == ("0", (2,))
+        assert (user.sim.result.outcome, user.sim.target, user.run.frame.marks) == (
+            "recalled",
+            "0",
+            (2,),
+        )
         await user.press("i", "u")
         await user.sees("comes from outside")
         await user.press("escape", "P", "enter", "end")

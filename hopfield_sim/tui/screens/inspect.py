@@ -61,7 +61,7 @@ class Inspect(Screen[None]):
                     yield _Digits(str(self._unit), restrict=r"\d{0,9}", compact=True)
                 with VerticalScroll():
                     yield Static(id="inputs")
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def action_tab(self, name: str) -> None:
         self.query_one(Input if name == "unit" else "Tabs").focus()

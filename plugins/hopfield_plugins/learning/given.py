@@ -94,7 +94,7 @@ class RandomWeights(hs.LearningRule):
 
 
 class Blank(hs.LearningRule):
-    """No weights yet: a page on which to draw memories in the terminal UI."""
+    """Weights of zero: for plasticity to learn, or as a page to draw memories on in the UI."""
 
     type = "blank"
     shape: tuple[Side, Side] = Field(description="Its rows and its columns.")

@@ -13,31 +13,31 @@ steps:
   - title: Units, weights and the sign rule
     scenario: three-units
     say: >
-      A unit is +1 or −1. Two units share one weight, the same both ways. To update a unit, add
-      up weight × state over the others: that is its field. It takes the sign of its field.
-      Press → and follow the sum: unit 0 has a field of 4/3, so it turns to +1.
+      A unit is +1 or −1. Two units share one weight, the same both ways. To update a unit, add up
+      weight × state over the others: that is its field. It takes the sign of its field. Press → and
+      follow the sum: unit 0 has a field of 4/3, so it turns to +1.
 
   - title: The weights are outer products
     scenario: three-units
     say: >
       The memories are a = (−1, +1, −1) and b, its opposite. Each adds 1/3 to the weight of two
-      units that agree in it, and −1/3 if they differ. Press o to add them up one at a time.
-      Every weight ends at ±2/3.
+      units that agree in it, and −1/3 if they differ. Press “o” to add them up one at a time. Every
+      weight ends at ±2/3.
 
   - title: Three units by hand
     scenario: three-units
     set: {cue.state: [1, 1, 1]}
     say: >
-      Now the state is (+1, +1, +1). Work out the field of unit 0 from its row of W, then press →
-      to check. It is 0, and a tie gives +1. Press → twice more: unit 1 turns, and the state is
-      memory b.
+      Now the state is (+1, +1, +1). Work out the field of unit 0 from its row of W, then press → to
+      check. It is 0, and a tie gives +1. Press → twice more: unit 1 turns, and the state is memory
+      b.
 
   - title: Updating together can oscillate
     scenario: oscillation
     say: >
       These two units each copy the other. Here they update together, from the same old state:
-      synchronous updates. Press space. They swap for ever, in a cycle of two steps. Space
-      pauses them.
+      synchronous updates. Press space. They swap for ever, in a cycle of two steps. Space pauses
+      them.
 
   - title: Updating in turn settles
     scenario: oscillation
@@ -58,23 +58,22 @@ steps:
     scenario: three-units
     view: landscape
     say: >
-      Here are all eight states of the three units, each at its energy. The two memories lie
-      lowest, at −2. The states that slide down to a memory are its basin. Press → to slide into
-      b.
+      Here are all eight states of the three units, each at its energy. The two memories lie lowest,
+      at −2. The states that slide down to a memory are its basin. Press → to slide into b.
 
   - title: Each memory has a valley
     scenario: valleys
     say: >
-      With 120 units we can only draw a slice through the energy: from a noisy 3, in the middle,
-      to the two memories most like it. The table has the energy of each digit. Press space. The
-      run goes down its own side of the ridge, to the 3 at −86.60.
+      With 120 units we can only draw a slice through the energy: from a noisy 3, in the middle, to
+      the two memories most like it. The table has the energy of each digit. Press space. The run
+      goes down its own side of the ridge, to the 3 at −86.60.
 
   - title: Eight digits, all stable
     scenario: haykin-digits
     view: memories
     say: >
       A memory is stable if a run that starts from it stays there. Above are the digits of Haykin's
-      textbook, and below is where each one ends: all eight stay. The A key goes between this view
+      textbook, and below is where each one ends: all eight stay. The key “a” goes between this view
       and the run.
 
   - title: A right recall
@@ -96,7 +95,7 @@ steps:
     say: >
       This is a corrupted 2. Press space. Every change goes downhill, and the run ends at the 6: the
       deepest minimum of the eight, with much of the outline of the 2. The red marks compare it with
-      the 2. The H key hides them, and brings them back.
+      the 2. The key “h” hides them, and brings them back.
 
   - title: Completing a memory
     scenario: capitals
@@ -108,32 +107,31 @@ steps:
   - title: Correcting a memory
     scenario: capitals-spelling
     say: >
-      Now nothing is unknown, but some letters are wrong, and the network is not told which.
-      Press space. The right letters outvote the wrong ones, and the line becomes
-      “edinburgh-scotland”.
+      Now nothing is unknown, but some letters are wrong, and the network is not told which. Press
+      space. The right letters outvote the wrong ones, and the line becomes “edinburgh-scotland”.
 
   - title: Five memories in 25 units
     scenario: overloaded
     view: memories
     set: {patterns.select: [D, J, C, M, checker]}
     say: >
-      How much fits? In the field of a unit, every other memory is noise. These are the patterns
-      of MacKay's textbook, and 25 units still hold all five. Turn the page to add a sixth.
+      How much fits? In the field of a unit, every other memory is noise. These are the patterns of
+      MacKay's textbook, and 25 units still hold all five. Turn the page to add a sixth.
 
   - title: One memory too many
     scenario: overloaded
     view: memories
     say: >
       The S does not merely fail to stick: it ruins the others. Only the J stays, and the rest fall
-      into two spurious states. Press the A key, then space, to watch the network walk away from a
-      perfect D.
+      into two spurious states. Press “a”, then space, to watch the network walk away from a perfect
+      D.
 
   - title: "Spurious states: the negative"
     scenario: reversed
     say: >
       There are three kinds of minima that nobody stored. The first comes free: turning every unit
-      over leaves the energy as it was. This 3 has most of its pixels flipped. Press space. It
-      ends as its own negative, with an overlap of −1 and the 3's own energy, −86.60.
+      over leaves the energy as it was. This 3 has most of its pixels flipped. Press space. It ends
+      as its own negative, with an overlap of −1 and the 3's own energy, −86.60.
 
   - title: "Spurious states: mixtures"
     scenario: mixture
@@ -148,7 +146,7 @@ steps:
     say: >
       The third kind is like no memory at all. With 100 patterns in 576 units such minima are
       everywhere. The End key runs flat out. From a random start the run comes to rest with every
-      overlap well below one half. The C key gives another start.
+      overlap well below one half. The key “c” gives another start.
 
   - title: The capacity is 0.138 N
     scenario: capacity
@@ -161,8 +159,8 @@ steps:
     scenario: perfect-recall
     say: >
       Long before that collapse, single units go wrong. If every unit of every pattern must be
-      stable, only about N/(4 ln N) patterns fit: 36 in 1,000 units. Notice that nearly all
-      networks hold 36, and next to none hold 76.
+      stable, only about N/(4 ln N) patterns fit: 36 in 1,000 units. Notice that nearly all networks
+      hold 36, and next to none hold 76.
 
   - title: Continuous units
     scenario: high-gain
@@ -176,7 +174,7 @@ steps:
     say: >
       At a gain of 0.4 each unit answers its field too weakly to keep the others going. Press space:
       the picture fades to grey, as it would from any cue. Raise the gain with ] four times, restart
-      with the R key and play: the memory is back.
+      with “r” and play: the memory is back.
 
   - title: Lyapunov functions
     scenario: continuous-time
@@ -198,12 +196,12 @@ steps:
     set: {cue: {pattern: J, flip_count: 4}}
     say: >
       No one weight holds a memory. Here 26 of the 300 are deleted, and the J has four wrong pixels.
-      Press space: it is still recalled. The X key cuts a tenth of the weights, and N adds noise.
-      Press x, n and space again and again. A memory marked ✗ is no longer stable.
+      Press space: it is still recalled. The key “x” cuts a tenth of the weights, and “n” adds
+      noise. Press those two and space, again and again. A memory marked ✗ is no longer stable.
 
   - title: Your turn
     scenario: blank
     say: >
-      Draw a letter with the mouse, or with shift and the arrows, and store it with m. Press delete,
-      and do two more. Then add noise with n, and recall with space. If one does not hold, capital L
-      finds a better rule. The lecture “training” goes on from there.
+      Draw a letter with the mouse, or with shift and the arrows, and store it with “m”. Press
+      delete, and do two more. Then add noise with “n”, and recall with space. If one does not hold,
+      capital L finds a better rule. The lecture “training” goes on from there.

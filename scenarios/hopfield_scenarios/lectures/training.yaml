@@ -15,15 +15,15 @@ steps:
     scenario: optimal-rate
     say: >
       A step is the gradient times a rate. Along one weight the loss is nearly a parabola, and a
-      rate of 1/curvature lands at its bottom. Half of that falls short, and twice it crosses to
-      the other side. Press → once: one step all but reaches the minimum.
+      rate of 1/curvature lands at its bottom. Half of that falls short, and twice it crosses to the
+      other side. Press → once: one step all but reaches the minimum.
 
   - title: Gradient descent
     scenario: error-surface
     say: >
       With two weights no one rate suits both directions. Press space: at 0.55 descent zigzags
-      across the valley, and takes 30 steps. At 0.1 it crept, and took 100. Press ] twice for a
-      rate at which it never settles, and = for the optimal one at each step.
+      across the valley, and takes 30 steps. At 0.1 it crept, and took 100. Press ] twice for a rate
+      at which it never settles, and = for the optimal one at each step.
 
   - title: Momentum
     scenario: error-surface
@@ -37,9 +37,9 @@ steps:
     scenario: error-surface
     set: {weights.optimizer: {type: variable-rate, rate: 0.1}}
     say: >
-      Or let the rate find itself: raise it by a tenth after a step that helps, and halve it
-      after one that does not, which is taken back. Press → and read the size of each step below
-      the chart. From the same 0.1, it needs 23 steps.
+      Or let the rate find itself: raise it by a tenth after a step that helps, and halve it after
+      one that does not, which is taken back. Press → and read the size of each step below the
+      chart. From the same 0.1, it needs 23 steps.
 
   - title: Line searches
     scenario: error-surface
@@ -69,20 +69,20 @@ steps:
     say: >
       Now every weight is trained, and each curve is one optimiser. All reach the same loss, 5.52.
       Newton's method knows the whole curvature, and takes the fewest steps; L-BFGS estimates it.
-      Momentum of 0.9 overshoots, and takes the most. The Z key shows more.
+      Momentum of 0.9 overshoots, and takes the most. The key “z” shows more.
 
   - title: What Hebb's rule cannot hold
     scenario: overloaded
     view: memories
     say: >
-      Was it worth it? These six patterns overload 25 units under Hebb's rule. Above is each
-      memory, and below is where a run from it ends. Only the J stays.
+      Was it worth it? These six patterns overload 25 units under Hebb's rule. Above is each memory,
+      and below is where a run from it ends. Only the J stays.
 
   - title: The letters, rescued
     scenario: rescued
     say: >
       These are the same six, with trained weights. Press space, and watch each ✗ turn to ✓ as the
-      loss falls. Then press the A key: all six stay.
+      loss falls. Then press “a”: all six stay.
 
   - title: Overfitting
     scenario: early-stopping
