@@ -27,7 +27,8 @@ class Source:
         self.acting = self.at - SOON <= time < self.until - SOON
         while self.at + self.sweeps <= time + SOON:
             if self.sweeps and self.spec["type"] == "adaptation":
-                self.theta += (self.spec["strength"] * state - self.theta) / self.spec["tau"]
+                strength = ramped(self.spec["strength"], self.sweeps)
+                self.theta += (strength * state - self.theta) / self.spec["tau"]
             self.past.append(state.copy())
             self.sweeps += 1
 

@@ -69,7 +69,7 @@ Numbers = Annotated[np.ndarray, PlainValidator(read_numbers, json_schema_input_t
 """A list of numbers, or a list of such lists."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Moderate = Annotated[float, Field(gt=-1e50, lt=1e50)]
+Moderate = Annotated[float, Field(gt=-1e15, lt=1e15)]
 
 
 class Ramp(Settings):
@@ -110,3 +110,9 @@ Strength = Annotated[float | Ramp, _number_or(SignedRamp, Moderate)]
 def parameter(value: float | Ramp) -> float | Slope:
     """A `Rampable` option as a parameter of a `UnitRule`."""
     return Slope(value.start, value.to, value.over) if isinstance(value, Ramp) else value
+
+
+def as_slope(value: float | Ramp) -> Slope:
+    """A number is a slope that is over at once."""
+    given = parameter(value)
+    return given if isinstance(given, Slope) else Slope(given, given, 0.0)

@@ -68,8 +68,7 @@ def _still_network(point: Point) -> Simulator:
         raise InputError("stochastic units never rest. For their minima, add --set units=sign")
     if not point.scenario.is_fixed(point.outline()):
         raise InputError(
-            "attractors are listed for networks with no `input`, `plasticity` or `delay`. "
-            "Take it out, as with --set input=null"
+            "attractors are listed for networks with no `input`, `plasticity` or `weights.delay`"
         )
     simulator = point.simulator()
     sim = simulator.start(point.cues(simulator))

@@ -88,8 +88,12 @@ class Experiment(Layout):
         for key, path in named:
             if path == "time" and not self.first.traces:
                 raise InputError("`time` needs a monitor that reports a series", *key)
-            if path == "age" and not (self.first.count and self.along == "age"):
-                raise InputError("`age` needs `patterns`, and `plot: {x: age}`", *key)
+            if path == "age" and self.along != "age":
+                raise InputError("`age` needs `plot: {x: age}`", *key)
+            if path == "age" and not any(
+                p.count and p.scenario.cue.has_target for p in self.points
+            ):
+                raise InputError("`age` is that of a trial's target, and these have none", *key)
             known = path in (*self.axes, *WITHIN_A_POINT)
             if not (known or split_key(str(path)) in fixed or ("vary",) in fixed):
                 raise InputError(f"'{path}' is not varied. {suggest(path, self.axes)}", *key)

@@ -228,7 +228,7 @@ class Change(NamedTuple):
     """The step that a probe is told of: the first `count` entries of each array."""
 
     count: int  # type: ignore[assignment]
-    """0 at the cue, and after anything but an update has changed the run."""
+    """0 at the cue, and after anything but an update has changed the run, such as an input."""
     units: np.ndarray
     old: np.ndarray
     fields: np.ndarray

@@ -48,12 +48,17 @@ class Image(NamedTuple):
     sweeps_at_zero: float
     buffers: tuple[np.ndarray, ...]
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(buffer.nbytes for buffer in self.buffers)
+
     def bytes_beyond(self, earlier: Image) -> int:
         """About how much memory this holds that `earlier` does not."""
         part = self.wiring.store
         shared = part.store is earlier.wiring.store.store
         weights = 0 if shared else part.cost * len(part.store.diagonal)
-        return weights + sum(buffer.nbytes for buffer in self.buffers)
+        return weights + self.size
 
 
 class Engine:

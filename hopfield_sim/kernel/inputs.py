@@ -27,6 +27,7 @@ from hopfield_sim.kernel.layout import AT_REST, BEGIN, TICK, Core
 from hopfield_sim.kernel.parts import Part, StorePart, stage_routine
 
 _ROUNDING = 2.0**-50  # of the summed sizes of a field's terms
+_NOT_BEGUN = -1.0
 _SOON = 1e-9  # sweeps
 _PASSING_ON = Options(may_give_nan=True)
 AT, UNTIL, OVER, START, RATE, END = range(6)
@@ -39,6 +40,8 @@ class Timed(NamedTuple):
     at: float
     until: float
     strength: Slope
+    origin: object
+    """A drive with the same one takes over from this."""
 
 
 class Table(NamedTuple):
@@ -66,13 +69,15 @@ class InputPart(Part):
         rows, routines = len(timings), np.zeros((len(inputs), AT_REST + 1), np.int64)
         values = np.zeros((rows, core.state.size))
         table = Table(values, constant(timings, np.float64), np.zeros(rows), np.zeros(1))
-        turns = Turns(table, constant(routines), np.zeros(len(inputs)), np.zeros(2, np.int64))
+        turns = Turns(
+            table, constant(routines), np.full(len(inputs), _NOT_BEGUN), np.zeros(2, np.int64)
+        )
         stages: Any = {"begin": _begin, "tick": _tick, "at_rest": _at_rest}
         super().__init__(
             Lifecycle(**stages), turns, core, own=tuple(timed.drive.memory for timed in inputs)
         )
         self.table: Table = self.memory.table
-        self.ramps = any(timing[OVER] for timing in timings)
+        self.ramps_end = float(max((_ramp_end(t) for t in timings if t[OVER]), default=0))
         self._drives: list[dict[int, Routine]] = []
         for row, ((drive, *_), memory) in enumerate(zip(inputs, self.own, strict=True)):
             bound = {TICK: stage_routine(drive.push, memory, core, float, self.table.values[row])}
@@ -83,14 +88,17 @@ class InputPart(Part):
         self.to_unit = Routine(_input_to, read_only(self.table), int)
 
     def carries_on_from(self, other: Part) -> bool:
-        """It does if only the row by hand is new. That row outlasts a change of the others."""
+        """Each drive goes on that was there before, and the row by hand. The rest are to begin."""
         assert isinstance(other, InputPart)
         if other.by_hand:
             self.table.values[-1] = other.table.values[-1]
-        if self.inputs is other.inputs:
-            for ours, theirs in zip(_writeable(self), _writeable(other), strict=True):
-                ours[: len(theirs)] = theirs
-        return self.inputs is other.inputs
+        for row, (ours, theirs) in enumerate(zip(self.inputs, other.inputs, strict=False)):
+            pairs = zip(_writeable(self.own[row]), _writeable(other.own[row]), strict=False)
+            if ours.origin is theirs.origin:
+                self.memory.due[row] = other.memory.due[row]
+                for new, old in (self.table.values[row], other.table.values[row]), *pairs:
+                    new[...] = old if new.shape == old.shape else new
+        return False
 
     def total(self) -> np.ndarray:
         """What they all add to each unit now."""
@@ -111,8 +119,8 @@ def _timing(timed: Timed) -> tuple[float, ...]:
     return timed.at, timed.until, over, start, (end - start) / (over or 1), end
 
 
-def _writeable(part: InputPart) -> list[np.ndarray]:
-    return [array for array in arrays_in((part.memory, part.own)) if array.flags.writeable]
+def _writeable(memory: Any) -> list[np.ndarray]:
+    return [array for array in arrays_in(memory) if array.flags.writeable]
 
 
 class PushedStore:
@@ -126,6 +134,10 @@ class PushedStore:
         self.energy = Routine(_energy, store.energy.address, table, options=_PASSING_ON)
         given = store.changed.address, table, state, int, float
         self.changed = Routine(_changed, *given, options=_PASSING_ON)
+
+
+def _ramp_end(timing: Any) -> Any:
+    return min(timing[AT] + timing[OVER], timing[UNTIL])
 
 
 def _strength(table: Table, row: int) -> Any:
@@ -186,9 +198,10 @@ def _call(turns: Turns, row: int, stage: int, now: Now) -> float:
 def _begin(turns: Turns, now: Now) -> float:
     """What starts at once is in the fields of the cue."""
     for row in range(len(turns.due)):
-        turns.due[row] = max(turns.table.timings[row, AT], now.time)
-        if turns.routines[row, BEGIN] and _call(turns, row, BEGIN, now) == RAISED:
-            return RAISED
+        if turns.due[row] == _NOT_BEGUN:
+            turns.due[row] = max(turns.table.timings[row, AT], now.time)
+            if turns.routines[row, BEGIN] and _call(turns, row, BEGIN, now) == RAISED:
+                return RAISED
     return _tick(turns, now, now.time)
 
 
@@ -208,8 +221,8 @@ def _tick(turns: Turns, now: Now, due: float) -> float:
             if not (following > turns.due[row] and abs(table.products[row]) < math.inf):
                 return RAISED
             turns.due[row] = min(following, until)
-        ramp_ends = table.timings[row, AT] + table.timings[row, OVER]
-        soonest = min(soonest, turns.due[row], ramp_ends if due < ramp_ends < until else math.inf)
+        ramp_end = _ramp_end(table.timings[row])
+        soonest = min(soonest, turns.due[row], ramp_end if due < ramp_end else math.inf)
     return soonest
 
 
@@ -217,7 +230,7 @@ def _at_rest(turns: Turns, now: Now) -> float:
     """Not while an input has yet to start or to end, or while it ramps or may change."""
     for row in range(len(turns.due)):
         at, until = turns.table.timings[row, AT], turns.table.timings[row, UNTIL]
-        if now.time < min(at + turns.table.timings[row, OVER], until) - _SOON:
+        if now.time < _ramp_end(turns.table.timings[row]) - _SOON:
             return 0.0
         if turns.due[row] < math.inf:
             if until < math.inf or turns.due[row] == at or not turns.routines[row, AT_REST]:

@@ -137,6 +137,7 @@ class Links(NamedTuple):
     stochastic: bool
     ramping: bool  # whether a parameter of the units, or an input, moves with time
     input_ramps: bool
+    ramps_end: float  # the tick at which the last of those does
     time: np.ndarray  # where the inputs read it
     recording: bool
     draw: int

@@ -111,6 +111,7 @@ def update(
     clock, state = core.clock[0], core.state
     step, ticks, cursor, energy = clock.step, clock.ticks, clock.cursor, clock.energy
     recording, response = links.recording, links.response
+    watching_ramps = links.input_ramps and (recording or links.probing)
     if recording and step == first:
         energy = measure(core, links)
         if clock.halt != RUNNING:
@@ -156,9 +157,12 @@ def update(
             queue.values[cursor] = new
             if links.probing:
                 note_change(links, cursor, unit, old, field)
+        elif watching_ramps and ticks - queue.waits[cursor] < links.ramps_end:
+            energy = measure(core, links)  # It moves even if no unit does.
+            if links.probing:
+                clock.step, clock.ticks, clock.energy = step + 1, ticks, energy
+                probe(core, links, 0, samples, step - first)
         if recording:
-            if links.input_ramps and not links.together:  # The energy moves with no change.
-                energy = measure(core, links)
             row = np.uint64(step - first)
             log.unit[row], log.time[row], log.field[row] = unit, ticks / state.size, field
             log.old[row], log.new[row], log.energy[row] = old, new, energy

@@ -60,7 +60,7 @@ class Part:
                 self.stages[k] = stage_routine(function, self.memory, core, *more)
 
     def carries_on_from(self, other: Part) -> bool:
-        """Take over from the part that this one replaces in a run, if it need not begin afresh."""
+        """Take over what it can from the part that it replaces. Gives whether it need not begin."""
         return False
 
     def explain(self, stage: int, step: int, time: float, energy: float, due: float) -> Exception:

@@ -35,8 +35,7 @@ class PlasticityPart(Part):
         synapse = plastic.synapse
         parameters = map(float, synapse.parameters)
         self._update = update = Routine(synapse.update, float, float, float, *parameters)
-        self.columns: np.ndarray = store.memory.columns
-        given = update.address, store.reset.address, self.columns, constant(core.state)
+        given = update.address, store.reset.address, store.memory.columns, constant(core.state)
         self.learn = Routine(
             _learn, *given, inlined={"ask_rule": update}, options=Options(may_give_nan=True)
         )

@@ -13,7 +13,7 @@ from hopfield_sim.kernel import loop
 from hopfield_sim.kernel.contracts import Change, Probe, every_unit
 from hopfield_sim.kernel.events import Reader
 from hopfield_sim.kernel.inputs import InputPart, PushedStore
-from hopfield_sim.kernel.layout import STAGES, Core, Links, Log
+from hopfield_sim.kernel.layout import SLACK, STAGES, Core, Links, Log
 from hopfield_sim.kernel.lifecycle import Stages, run_stage
 from hopfield_sim.kernel.parts import Part, SchedulePart, StorePart, UnitsPart
 from hopfield_sim.kernel.plasticity import PlasticityPart
@@ -48,6 +48,7 @@ class Wiring:
         room = probing * (size if schedule.together else 1)
         changed = np.zeros(room, np.int64), np.zeros(room), np.zeros(room)
         potential = units.potential.address if probing and units.potential else 0
+        ramps_end = inputs.ramps_end * size if inputs else 0.0
         pushing = inputs.to_unit.address if inputs else 0
         change = Change._make((int, *read_only(changed), potential, pushing))
         self.probes = [Part(p, p.memory, core, change) if p else None for p in probes]
@@ -75,8 +76,9 @@ class Wiring:
             rule=units.update.address,
             response=units.response(schedule, tolerance),
             stochastic=rule.stochastic,
-            ramping=rule.steady_from > 0 or bool(inputs and inputs.ramps),
-            input_ramps=bool(inputs and inputs.ramps),
+            ramping=rule.steady_from > 0 or ramps_end > 0,
+            input_ramps=ramps_end > 0,
+            ramps_end=ramps_end - SLACK,
             time=inputs.table.time if inputs else np.zeros(1),
             recording=False,
             draw=units.draw.address if units.draw else 0,

@@ -84,7 +84,9 @@ def _single(results: Results, point: Point, width: int) -> Iterator[list[Rendera
         yield [_trial_heading(row), side_by_side(row, outline, judge, width), _verdict(row, judge)]
     if not confusion:
         yield [Text(f"The first of {count:,} trials", "bold")] if count > 1 else []
-        yield [side_by_side(first, outline, judge, width)]
+        # In a network that changes, the energy of a pattern is not what it was at first.
+        shown = first if point.scenario.is_fixed(outline) else first | {"patterns": None}
+        yield [side_by_side(shown, outline, judge, width)]
     reports = ((name, found) for name, found in first["monitors"].items() if not is_series(found))
     yield [
         *([] if confusion else [_verdict(first, judge), Text(describe_stop(first))]),

@@ -64,6 +64,11 @@ class Cue(Selection):
         return self.model_copy(update=blank | {"pattern": pattern})
 
     @property
+    def has_target(self) -> bool:
+        """In a network with patterns."""
+        return self.target is not None or self.starts_given in ([], ["pattern"])
+
+    @property
     def starts_given(self) -> list[str]:
         values = ((name, getattr(self, name)) for name in _STARTS)
         return [name for name, value in values if value is not None and value is not False]

@@ -55,11 +55,11 @@ class History:
         sim = self._sim
         if cause is Cause.USER:
             self._future.clear()
-        if self._past[-1].step == sim.step:
-            if cause is Cause.TIME:
-                return
-            if self._past.pop().cause is Cause.USER:
-                cause = Cause.USER
+        last = self._past[-1]
+        if cause is Cause.TIME and sim.step - last.step <= last.snapshot.engine.size // sim.size:
+            return  # Replaying so few updates is quicker than copying, say, plastic weights.
+        if last.step == sim.step and self._past.pop().cause is Cause.USER:
+            cause = Cause.USER
         self._past.append(_Entry(sim.step, cause, sim.snapshot()))
         self._thin()
 

@@ -43,6 +43,7 @@ class Player(Generic[T]):
         self.playing = False
         self.hurrying = False
         """Whether it is running to the end, whatever the speed."""
+        self._publishing = 0.0  # seconds that the last frame took; the run gets as many
         self._job: Iterator[None] | None = None
         self._commands: queue.Queue[Callable[[], Any] | None] = queue.Queue()
         threading.Thread(target=self._work, daemon=True, name="player").start()
@@ -124,7 +125,7 @@ class Player(Generic[T]):
             self._commands.task_done()
 
     def _continue(self) -> None:
-        deadline = time.monotonic() + _SLICE
+        deadline = time.monotonic() + max(_SLICE, self._publishing)
         for _ in self._job or ():
             if time.monotonic() > deadline or not self._commands.empty():
                 return
@@ -144,5 +145,7 @@ class Player(Generic[T]):
 
     def _publish(self) -> None:
         if self.session:
+            start = time.monotonic()
             self.frame = self.session.frame()
+            self._publishing = time.monotonic() - start
             self._on_frame(self.frame)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from hopfield_sim.components.options import Strength, parameter
+from hopfield_sim.components.options import Ramp, Strength, as_slope
 from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import Drive, Edit, Probe, Schedule, Slope, Synapse, UnitRule
 from hopfield_sim.limits import require_memory
@@ -20,6 +20,8 @@ from hopfield_sim.network.weights import Weights
 if TYPE_CHECKING:
     from hopfield_sim.simulation.simulation import Simulation
     from hopfield_sim.simulation.simulator import Simulator
+
+_MOST_IN_A_STEP = 100  # changes of the weights
 
 
 class Units(NetworkComponent):
@@ -106,8 +108,13 @@ class Input(NetworkComponent):
 
     @property
     def slope(self) -> Slope:
-        given = parameter(self.strength)
-        return given if isinstance(given, Slope) else Slope(given, given, 0)
+        """The strength, as its `start`, its `end` and the time that it takes `over` that."""
+        return as_slope(self.strength)
+
+    @property
+    def factor(self) -> float | Ramp:
+        """What the numbers of its drive are multiplied by."""
+        return self.strength
 
     @property
     def steady_from(self) -> float:
@@ -125,8 +132,8 @@ class Input(NetworkComponent):
         """The options that would add just these numbers to the fields, if it can."""
         return None
 
-    def continued(self, time: float, values: np.ndarray) -> dict[str, Any]:
-        """As a scenario would write it that starts at that time, when its drive gives `values`."""
+    def continued(self, time: float, memory: Any) -> dict[str, Any]:
+        """As a scenario that starts at that time would write it. `memory` is its drive's."""
         data: dict[str, Any] = self.to_data()
         data |= {"at": max(self.at - time, 0), "until": self.until and self.until - time}
         (start, end, over), done = self.slope, max(time - self.at, 0)
@@ -151,6 +158,9 @@ class Plasticity(NetworkComponent):
                 f"plasticity changes the weights between pairs of units, and a "
                 f"{outline.learning_rule.type} memory has none"
             )
+        step = outline.schedule.pace / (1 if outline.schedule.together else outline.size)
+        if step > _MOST_IN_A_STEP * self.every:
+            raise InputError(f"the state changes only every {step:.3g} sweeps", "every")
         what = f"plasticity in the weights of {outline.size:,} units"
         require_memory(40 * outline.size**2, what, power=2)
 

@@ -38,7 +38,9 @@ class Readings(Kernel):
         """The `simulator`, with the weights to which plasticity has brought it."""
         learning = self._engine.wiring.plasticity
         if learning and self._learned_until != (due := self._engine.core.due[PLASTICITY]):
-            weights = MatrixWeights(learning.columns.T, 1, self.simulator.weights.matrix().bias)
+            memory = self._engine.wiring.store.memory
+            values = memory.columns if memory.symmetric else memory.columns.T  # Turning is slow.
+            weights = MatrixWeights(values, 1, memory.bias)
             self.simulator = self.simulator.in_force(weights, self.schedule)
             self._learned_until = due
         return self.simulator
@@ -100,9 +102,9 @@ class Readings(Kernel):
     def inputs_to_come(self) -> list[dict[str, Any]]:
         """As a scenario that started from this moment would write them, but for the rule's own."""
         inputs, given = self._engine.wiring.inputs, self.simulator.dynamics.input
-        rows = zip(given, inputs.table.values if inputs else (), strict=False)
+        rows = zip(given, inputs.own if inputs else (), strict=False)
         left = (row for row in rows if (row[0].until or math.inf) > self.time + 1e-9)
-        specs = [part.continued(self.time, values) for part, values in left]
+        specs = [part.continued(self.time, memory) for part, memory in left]
         if (values := self.input_by_hand).any():
             specs.append(next(self.simulator.registry.recreating(Input, values)))
         return specs

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from hopfield_sim.components.base import to_data
 from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.kernel.agenda import Agenda, Item
 from hopfield_sim.kernel.contracts import Edit, Schedule, Subject
@@ -238,11 +237,8 @@ class Simulation(Readings):
         return zip(names, slots[PROBES + 1 :], strict=False)
 
     def _rewire(self, simulator: Simulator, inputs: InputPart | None = None) -> None:
-        """The inputs go on as they were, unless they or the patterns are new."""
-        inputs, old = inputs or self._engine.wiring.inputs, self.simulator
-        if (simulator.inputs and simulator.patterns is not old.patterns) or (
-            simulator.model is not old.model and to_data(simulator.inputs) != to_data(old.inputs)
-        ):
+        inputs = inputs or self._engine.wiring.inputs
+        if simulator.model is not self.simulator.model and (inputs or simulator.inputs):
             by_hand = bool(inputs and inputs.by_hand)
             inputs = InputPart(simulator.drives(), self._engine.core, by_hand=by_hand)
         parts = simulator.store(), simulator.unit_rule, simulator.schedule, simulator.probes()
@@ -265,8 +261,13 @@ class Simulation(Readings):
         old, signed = self.in_force, self.unit_rule.scale.to_signed(self.state)
         if not simulator.outline.continuous:
             signed = np.where(signed >= 0, 1.0, -1.0)
-        intact = old.weights is old.model.weights.under(old.unit_rule)
-        self._rewire(simulator.in_force(simulator.weights if intact else old.weights, schedule))
+        learned, weights = old.model.weights.under(old.unit_rule), old.weights
+        if weights is learned:
+            weights = simulator.weights
+        elif simulator.weights is not learned:  # The rule gives these units other biases.
+            matrix = weights.matrix()
+            weights = MatrixWeights(matrix.values, matrix.scale, simulator.weights.matrix().bias)
+        self._rewire(simulator.in_force(weights, schedule))
         self._place(np.where(self.unknown, np.nan, self.unit_rule.scale.from_signed(signed)))
 
     def _known(self) -> np.ndarray:

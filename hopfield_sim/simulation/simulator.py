@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hopfield_sim.components.options import as_slope
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
 from hopfield_sim.errors import PluginError, calling_plugin
@@ -209,7 +210,8 @@ class Simulator:
         timed = []
         for position, part in enumerate(self.inputs):
             with calling_plugin("input", position):
-                timed.append(Timed(part.drive(self), part.at, part.until or np.inf, part.slope))
+                window = part.at, part.until or np.inf
+                timed.append(Timed(part.drive(self), *window, as_slope(part.factor), part))
         return timed
 
     @property

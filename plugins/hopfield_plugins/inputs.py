@@ -11,7 +11,7 @@ from pydantic import Field
 
 import hopfield_sim as hs
 
-_SETTLED = 1e-6  # the distance from its state at which a unit has adapted
+_SETTLED = 1e-6  # as a share of what it moves towards
 
 
 @hs.hookimpl
@@ -88,23 +88,29 @@ class Cue(hs.Input):
         memory = Copy(np.zeros(simulator.size), (on + off) / 2, (on - off) / 2)
         return hs.Drive(memory, hold, begin=copy_cue)
 
-    def continued(self, time: float, values: np.ndarray) -> dict[str, Any]:
+    def continued(self, time: float, memory: Copy) -> dict[str, Any]:
         """The new run has another cue."""
-        data = super().continued(time, values)
-        return data | {"type": Values.type, "values": values.tolist()} if values.any() else data
+        cue = {"type": Values.type, "values": memory.values.tolist()}
+        return super().continued(time, memory) | cue
 
 
 class Fatigue(NamedTuple):
     tau: float
     start: float
-    means: np.ndarray  # θ over the strength
+    first: float  # the strength, as a ramp
+    last: float
+    over: float
+    theta: np.ndarray
 
 
 def adapt(memory: Fatigue, now: hs.Now, due: float, h: np.ndarray) -> float:
-    for unit in range(h.size if due > memory.start else 0):
-        memory.means[unit] += (now.state[unit] - memory.means[unit]) / memory.tau
+    since, strength = due - memory.start, memory.last
+    if since < memory.over:
+        strength = memory.first + (memory.last - memory.first) * since / memory.over
     for unit in range(h.size):
-        h[unit] = -memory.means[unit]
+        if since > 0:
+            memory.theta[unit] += (strength * now.state[unit] - memory.theta[unit]) / memory.tau
+        h[unit] = -memory.theta[unit]
     return next_sweep(memory.start, due)
 
 
@@ -115,8 +121,8 @@ def next_sweep(start: float, due: float) -> float:
 def has_adapted(memory: Fatigue, now: hs.Now) -> bool:
     gap = 0.0
     for unit in range(now.state.size):
-        gap = max(gap, abs(now.state[unit] - memory.means[unit]))
-    return gap < _SETTLED
+        gap = max(gap, abs(memory.last * now.state[unit] - memory.theta[unit]))
+    return gap <= _SETTLED * (abs(memory.last) or 1) and now.time >= memory.start + memory.over
 
 
 class Adaptation(hs.Input):
@@ -124,23 +130,26 @@ class Adaptation(hs.Input):
 
     type = "adaptation"
     tau: float = Field(10.0, ge=1, description="τ, the sweeps that it takes to follow the state.")
-    adapted_to: hs.Numbers | None = Field(
-        None, description="θ over the strength at first, for each unit or for all; by default 0."
+    theta: hs.Numbers | None = Field(
+        None, description="θ at first, for each unit or for all; by default 0."
     )
 
+    @property
+    def factor(self) -> float:
+        """The strength is within θ."""
+        return 1.0
+
     def check(self, outline: hs.Outline) -> None:
-        if self.adapted_to is not None:
-            _require_one_for_each(self.adapted_to, outline, "adapted_to")
+        if self.theta is not None:
+            _require_one_for_each(self.theta, outline, "theta")
 
     def drive(self, simulator: hs.Simulator) -> hs.Drive:
-        means = np.zeros(simulator.size) + np.ravel(
-            0 if self.adapted_to is None else self.adapted_to
-        )
-        return hs.Drive(Fatigue(self.tau, float(self.at), means), adapt, at_rest=has_adapted)
+        theta = np.zeros(simulator.size) + np.ravel(0 if self.theta is None else self.theta)
+        memory = Fatigue._make([*map(float, (self.tau, self.at, *self.slope)), theta])
+        return hs.Drive(memory, adapt, at_rest=has_adapted)
 
-    def continued(self, time: float, values: np.ndarray) -> dict[str, Any]:
-        data = super().continued(time, values)
-        return data | {"adapted_to": (-values).tolist()} if values.any() else data
+    def continued(self, time: float, memory: Fatigue) -> dict[str, Any]:
+        return super().continued(time, memory) | {"theta": memory.theta.tolist()}
 
 
 class Past(NamedTuple):

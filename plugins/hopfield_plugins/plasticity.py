@@ -23,7 +23,7 @@ class HebbianPlasticity(hs.Plasticity):
 
     type = "hebb"
     rate: float = Field(
-        0.01, gt=-1e50, lt=1e50, title="rate of plasticity", description="Below 0, it unlearns."
+        0.01, gt=-1e15, lt=1e15, title="rate of plasticity", description="Below 0, it unlearns."
     )
     decay: hs.Share = Field(0.0, description="The share of each weight that is lost each time.")
 

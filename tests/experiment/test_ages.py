@@ -41,8 +41,7 @@ def test_they_are_kept_printed_and_drawn(tmp_path):
 
 
 def test_cues_with_no_target_have_no_age():
-    results = hs.run(SCENARIO | {"cue": {"random": True}})
-    assert {row["age"] for row in results.trials} == {None}
-    assert {row["trials"] for row in results.ages} == {0}
-    with pytest.raises(hs.InputError, match="no chart"):
-        results.plot()
+    aimless = SCENARIO | {"cue": {"random": True}}
+    assert {row["age"] for row in hs.run(aimless | {"plot": {}}).trials} == {None}
+    with pytest.raises(hs.InputError, match="these have none"):
+        hs.run(aimless)

@@ -40,7 +40,7 @@ def inputs(draw, size, steady=False):
     ]
     spec = draw(st.sampled_from(kinds)) | {"strength": draw(st.sampled_from(STRENGTHS))}
     if not steady and draw(st.integers(0, 3)) == 0:
-        spec = {"type": "adaptation", "strength": 1.2, "tau": 2.5}
+        spec = {"type": "adaptation", "strength": spec["strength"], "tau": 2.5}
     return spec | draw(st.sampled_from(WINDOWS))
 
 
@@ -108,6 +108,16 @@ def test_a_lyapunov_function_holds_under_steady_inputs(case):
     options = case.options | {"max_sweeps": 14}
     trial = case.net.recall(case.cue, monitors="lyapunov", **options)
     assert trial.monitors["lyapunov"]["violations"] == 0
+
+
+@settings(max_examples=100)
+@given(cases())
+def test_the_extremes_of_the_energy_cover_every_event(case):
+    options = case.options | {"damage": []}
+    energies = [event.energy for event in case.net.simulate(case.cue, **options).events()]
+    found = case.net.recall(case.cue, monitors="energy", **options).monitors["energy"]
+    assert found["lowest"] - 1e-9 <= min(energies, default=found["lowest"])
+    assert found["highest"] + 1e-9 >= max(energies, default=found["highest"])
 
 
 @pytest.mark.parametrize("scheduler", ["sequential", "synchronous"])

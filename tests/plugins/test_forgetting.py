@@ -27,8 +27,9 @@ def test_a_palimpsest_is_its_recurrence(seed, size, count, decay, bound):
         decayed = (1 - decay) * decayed + np.outer(x, x) / size
         bounded = np.clip(bounded + np.outer(x, x) / size**0.5, -bound, bound)
     for option, weights in ({"decay": decay}, decayed), ({"bound": bound}, bounded):
-        found = hs.learn(patterns, {"type": "palimpsest", **option}).weights
-        assert found == pytest.approx(off_diagonal(weights), abs=1e-12)
+        for examples in None, {"copies": 3, "flip": 0}:
+            found = hs.learn(patterns, {"type": "palimpsest", **option}, examples=examples).weights
+            assert found == pytest.approx(off_diagonal(weights), abs=1e-12)
 
 
 @given(SEEDS, SIZES, COUNTS, st.sampled_from([0, 1, 10, 1000]))

@@ -57,6 +57,25 @@ def test_an_input_by_hand_wakes_a_run_that_has_ended():
     assert sim.run().nearest == "2"
 
 
+def test_other_memories_leave_the_inputs_as_they_were():
+    sim = NET.simulate(PATTERNS[0], input=["adaptation", {"type": "cue", "strength": 0.1}])
+    sim.advance(200)
+    sim.set_state(PATTERNS[1])
+    before = sim.input
+    sim.set_model(hs.learn(PATTERNS[:2])._model, None)
+    sim.advance(1)
+    assert sim.input.tolist() == before.tolist()
+
+
+def test_other_units_get_their_own_biases_after_plasticity():
+    sparse = np.random.default_rng(0).random((3, 100)) < 0.2
+    net = hs.learn(sparse, "covariance")
+    sim = net.simulate(sparse[0], plasticity={"type": "hebb", "rate": 0})
+    sim.advance(150)
+    sim.set_units("zero-one")
+    assert sim.energy == pytest.approx(net.energy(sparse[0], "zero-one"))
+
+
 def test_hooks_hear_an_input_start_and_end():
     heard = []
     listener = plugin(
@@ -105,6 +124,7 @@ def test_the_lyapunov_monitor_says_why_no_function_applies(changes, reason):
         ({"input": {"type": "adaptation", "tau": 0.1}}, "tau"),
         ({"weights": "softmax", "plasticity": "hebb"}, "plasticity: .* softmax memory has none"),
         ({"weights": {"type": "sequence", "strength": 2}}, "give a `delay`"),
+        ({"plasticity": {"type": "hebb", "every": 1e-4}, "scheduler": "synchronous"}, "every: the"),
         ({"weights": "palimpsest"}, "one of `decay` or `bound`"),
         ({"units": {"type": "sign", "tie": "keep"}, "scheduler": "continuous-time"}, "units.tie"),
         (

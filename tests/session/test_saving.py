@@ -83,6 +83,8 @@ def test_inputs_go_on_from_where_they_were(tmp_path):
         {"type": "pattern", "pattern": "D", "strength": ramp, "at": 1, "until": 5},
         {"type": "values", "values": 0.1, "until": 1},
         {"type": "pattern", "pattern": "C", "strength": 3, "at": 6},
+        {"type": "cue", "strength": 9, "at": 7},
+        {"type": "adaptation", "strength": ramp, "until": 9},
     ]
     session = Session(load_point(BASE | {"input": pushes, "scheduler": "sequential"}))
     session.forward(50)

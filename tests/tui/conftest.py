@@ -17,7 +17,7 @@ DIGITS = {
     "patterns": {"type": "builtin", "name": "haykin-digits"},
     "cue": {"pattern": "6", "flip": 0.25},
 }
-PATIENCE = 40  # seconds; it only keeps a failure from hanging
+PATIENCE = 300  # seconds; it only keeps a failure from hanging
 
 
 class User:

@@ -39,7 +39,7 @@ class Sequence(hs.LearningRule):
         None, ge=0, le=10**6, description="With it, Hebb's rule holds each pattern so many sweeps."
     )
     strength: float | None = Field(
-        None, gt=-1e50, lt=1e50, description="Of the delayed term; by default 1.5."
+        None, gt=-1e15, lt=1e15, description="Of the delayed term; by default 1.5."
     )
 
     @model_validator(mode="after")

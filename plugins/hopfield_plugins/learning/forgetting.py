@@ -42,7 +42,7 @@ class Palimpsest(hs.LearningRule):
 
     type = "palimpsest"
     decay: hs.Share | None = Field(None, description="The share that each new pattern erases.")
-    bound: float | None = Field(None, gt=0, lt=1e50, description="Or the largest size of a weight.")
+    bound: float | None = Field(None, gt=0, lt=1e15, description="Or the largest size of a weight.")
 
     @model_validator(mode="after")
     def _says_how(self) -> Self:
@@ -51,18 +51,18 @@ class Palimpsest(hs.LearningRule):
         return self
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        patterns, size = lesson.patterns.compact, lesson.patterns.size
+        patterns, size, copies = lesson.patterns.compact, lesson.patterns.size, lesson.copies
+        if copies > 1:  # The noisy copies of one pattern are learned together, as one.
+            patterns = patterns.reshape(copies, -1, size).swapaxes(0, 1).reshape(-1, size)
         if self.bound is None:
-            left = (1 - (self.decay or 0)) ** np.arange(len(patterns))[::-1]
+            left = (1 - (self.decay or 0)) ** (np.arange(len(patterns))[::-1] // copies) / copies
             kept = left > _FORGOTTEN
             hs.require_memory(32 * size * int(kept.sum()), "the fading patterns", power=1)
             return hs.FactorWeights(patterns[kept] * np.sqrt(left[kept, None]), scale=1 / size)
         hs.require_memory(24 * size**2, f"bounded weights for {size:,} units", power=2)
-        weights = np.zeros((size, size))
+        weights, step = np.zeros((size, size)), size**-0.5 / copies
         for rows in hs.blocks(size, patterns.size // 64):
-            hs.call_compiled(
-                add_within, patterns, weights[rows], rows.start, size**-0.5, self.bound
-            )
+            hs.call_compiled(add_within, patterns, weights[rows], rows.start, step, self.bound)
         np.fill_diagonal(weights, 0)
         return hs.MatrixWeights(weights)
 
