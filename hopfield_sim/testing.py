@@ -14,9 +14,11 @@ from hopfield_sim.experiment.point import Point
 from hopfield_sim.jit.routine import workspace
 from hopfield_sim.kernel.contracts import Edit, Store, Subject, Synapse
 from hopfield_sim.kernel.editing import apply_edit
+from hopfield_sim.network.edges import EdgeWeights
 from hopfield_sim.network.learning import LearningRule, PatternSource
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.report.terminal.sheet import as_text
+from hopfield_sim.scenario.schema import Presentation, Scenario
 from hopfield_sim.session.session import Session
 from hopfield_sim.simulation.hooks import load_registry
 from hopfield_sim.simulation.hookspecs import hookimpl
@@ -59,8 +61,8 @@ def check_component(component: type[Component], /, **options: Any) -> None:
         simulator = point.simulator()
         _check_store(simulator.store(), np.nan_to_num(point.cues(simulator).states[0]) * 1.0)
         for damage in point.scenario.damage:
-            if isinstance(damage, EditingDamage) and (edit := damage.edit(point.outline())).weights:
-                _check_edit(edit, simulator.weights.matrix().columns(), seed)
+            if isinstance(damage, EditingDamage) and (edit := damage.edit(simulator)).weights:
+                _check_edit(edit, simulator.weights.by_edge(), seed)
         if plasticity := point.scenario.plasticity:
             _check_symmetry(plasticity.synapse(point.size), seed)
         _check_runs(point)
@@ -89,14 +91,16 @@ def _check_store(store: Store, state: np.ndarray) -> None:
         raise AssertionError(f"its field store reaches outside an array: {error}") from error
 
 
-def _check_edit(edit: Edit, before: np.ndarray, key: int) -> None:
+def _check_edit(edit: Edit, weights: EdgeWeights, key: int) -> None:
     """A block of trials takes both of these on trust."""
-    after, units = before.copy(), (np.ones(len(before)), *np.zeros((2, len(before)), bool))
+    before, after = weights.columns(), weights.columns()
+    units = np.ones(weights.size), *np.zeros((2, weights.size), bool)
     apply_edit(edit, Subject._make((after, *units, np.array([key], np.uint64))))
     no_larger = np.abs(after, dtype=float) <= np.abs(before, dtype=float)
     _require(no_larger.all(), "its edit made a weight larger, so that fields could overflow")
-    if edit.symmetric and np.array_equal(before, before.T):
-        _require(np.array_equal(after, after.T), "its edit broke symmetry: say `symmetric=False`")
+    if edit.symmetric and weights.symmetric:
+        edited = weights.from_columns(after, 1, symmetric=False)
+        _require(edited.symmetric, "its edit broke symmetry: say `symmetric=False`")
 
 
 def _check_symmetry(synapse: Synapse, seed: int) -> None:
@@ -165,7 +169,7 @@ def _same(one: Any, other: Any) -> bool:
 def _placed(
     kind: str, spec: dict[str, Any], scenario: dict[str, Any], registry: Registry
 ) -> dict[str, Any]:
-    if kind in ("patterns", "weights", "units", "scheduler", "input", "plasticity", "damage"):
+    if kind in Scenario.model_fields.keys() - Presentation.model_fields.keys():
         return {kind: spec}
     if kind == "monitor":
         return {

@@ -11,15 +11,17 @@ from typing import Any
 from hopfield_sim.api.form import Form
 from hopfield_sim.api.network import Network, naming_keys
 from hopfield_sim.api.results import Results
+from hopfield_sim.components.arrays import is_sparse
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.components.validation import validate
-from hopfield_sim.errors import InputError
+from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.experiment.experiment import load_experiment
 from hopfield_sim.experiment.manifest import saved_seed
 from hopfield_sim.experiment.run import run_experiment
 from hopfield_sim.kernel.random import checked_seed
 from hopfield_sim.network.file import read_network
-from hopfield_sim.network.learning import LearningRule, PatternSource
+from hopfield_sim.network.graph import Graph
+from hopfield_sim.network.learning import Connectivity, LearningRule, PatternSource
 from hopfield_sim.network.patterns import Patterns, as_numbers
 from hopfield_sim.network.training import Examples, Model, load_patterns, train
 from hopfield_sim.reading.files import file_source
@@ -37,6 +39,7 @@ def learn(
     names: Sequence[str] | None = None,
     labels: Any = None,
     examples: Mapping[str, Any] | None = None,
+    connectivity: Any = None,
     seed: int | None = None,
     plugins: Iterable[object] = (),
 ) -> Network:
@@ -44,12 +47,14 @@ def learn(
 
     `patterns` may also be a `Patterns`, or None for a rule that needs none. A rule that stores
     shades takes numbers as they are. Many patterns may share one of the `labels`. `examples` asks
-    for noisy copies, as in a scenario.
+    for noisy copies, as in a scenario. `connectivity` says which weights exist: as in a scenario,
+    or as a matrix, sparse or not, or a networkx graph.
     """
     form, registry, seed = Form(), load_registry(plugins), checked_seed(seed)
     with naming_keys():
         chosen = _rule(rule, registry)
         noise = None if examples is None else validate(Examples, examples, registry)
+        wiring = _connectivity(connectivity, registry)
     if patterns is not None and not isinstance(patterns, Patterns):
         given = as_numbers(patterns, "patterns")
         patterns = chosen.patterns_from(given)
@@ -57,9 +62,8 @@ def learn(
     if patterns and (names is not None or labels is not None):
         patterns = patterns.called(names, labels)
     with naming_keys():
-        model = train(
-            chosen, patterns, seed, 0, noise, hooks_of(registry.listeners).get("on_training_step")
-        )
+        on_step = hooks_of(registry.listeners).get("on_training_step")
+        model = train(chosen, patterns, seed, 0, noise, on_step, connectivity=wiring)
     return Network(model, form, registry, seed)
 
 
@@ -89,6 +93,17 @@ def load(path: str | Path, *, plugins: Iterable[object] = ()) -> Network:
 
 def _rule(spec: Any, registry: Registry) -> LearningRule:
     return validate(LearningRule, spec, registry)
+
+
+def _connectivity(given: Any, registry: Registry) -> Connectivity | Graph | None:
+    if given is None:
+        return None
+    with calling_plugin("connectivity"):
+        if isinstance(given, str | Connectivity) or (
+            isinstance(given, Mapping) and not is_sparse(given)
+        ):
+            return validate(Connectivity, given, registry)
+        return Graph.of(given)
 
 
 def read_patterns(path: str | Path, *, plugins: Iterable[object] = (), **options: Any) -> Patterns:

@@ -70,9 +70,9 @@ class Network:
         return self._model.patterns
 
     @cached_property
-    def weights(self) -> np.ndarray:
-        """The read-only (N, N) matrix, built when it is first asked for."""
-        return constant(self._model.weights.matrix().dense())
+    def weights(self) -> Any:
+        """The read-only (N, N) matrix, built when first asked for. On a graph it is sparse."""
+        return self._model.weights.as_array()
 
     @property
     def stable(self) -> list[str]:
@@ -127,14 +127,10 @@ class Network:
             names = islice(free, len(rows))
         with naming_keys():
             more = old.joined(old.like(rows, names, labels))
-            model = train(
-                rule,
-                more,
-                self._seed,
-                0,
-                self._model.examples,
-                hooks_of(self._registry.listeners).get("on_training_step"),
-            )
+            on_step = hooks_of(self._registry.listeners).get("on_training_step")
+            graph, examples = self._model.weights.graph, self._model.examples
+            graph = graph and graph.without_loops()
+            model = train(rule, more, self._seed, 0, examples, on_step, connectivity=graph)
         return Network(model, self._form, self._registry, self._seed)
 
     def save(self, path: str | Path) -> None:

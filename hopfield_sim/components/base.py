@@ -19,6 +19,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
+from hopfield_sim.components.arrays import is_networkx, is_sparse, written_sparse
 from hopfield_sim.errors import InputError, suggest
 
 
@@ -151,6 +152,8 @@ def to_data(value: Any) -> Any:
     """A validated value as plain lists, mappings, numbers and text."""
     if isinstance(value, Settings):
         return value.to_data()
+    if is_sparse(value) or is_networkx(value):
+        return written_sparse(value)
     if isinstance(value, Mapping):
         return {key: to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

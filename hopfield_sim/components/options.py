@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -18,7 +17,6 @@ from pydantic import (
 )
 
 from hopfield_sim.components.base import Settings
-from hopfield_sim.errors import InputError
 from hopfield_sim.kernel.contracts import Slope
 
 
@@ -45,28 +43,11 @@ def anchored(path: Path, info: ValidationInfo) -> Path:
     return mirrored(path, context["root"]) if context.get("root") else path
 
 
-def read_numbers(value: Any) -> np.ndarray:
-    """A read-only copy as floats, with NaN for what is masked."""
-    try:
-        array = np.array(value, np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        ragged = "inhomogeneous" in str(error)
-        raise InputError(
-            "the rows differ in length" if ragged else f"expected numbers: {error}"
-        ) from None
-    array[np.ma.getmask(value)] = np.nan
-    array.flags.writeable = False
-    return array
-
-
 Name = Annotated[str, BeforeValidator(read_name, json_schema_input_type=str | float | bool)]
 """A pattern's name. `6` is the name "6", never a position."""
 
 InputPath = Annotated[Path, BeforeValidator(read_name), AfterValidator(anchored)]
 """A file, folder or glob, relative to the scenario."""
-
-Numbers = Annotated[np.ndarray, PlainValidator(read_numbers, json_schema_input_type=list[Any])]
-"""A list of numbers, or a list of such lists."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Moderate = Annotated[float, Field(gt=-1e15, lt=1e15)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hopfield_sim.components.base import to_data
 from hopfield_sim.components.validation import validate
-from hopfield_sim.errors import InputError
+from hopfield_sim.errors import InputError, calling_plugin
 from hopfield_sim.experiment.cues import CueMaker
 from hopfield_sim.experiment.cutting import cut_by_cue, is_crowded
 from hopfield_sim.experiment.layout import Extent
@@ -17,7 +17,7 @@ from hopfield_sim.experiment.starts import Starts
 from hopfield_sim.network.learning import LearningRule, TrainingStep
 from hopfield_sim.network.outline import Outline
 from hopfield_sim.network.patterns import Patterns
-from hopfield_sim.network.training import Model, Watch, load_patterns, train
+from hopfield_sim.network.training import Model, Watch, check_connectivity, load_patterns, train
 from hopfield_sim.scenario.cue import Cue
 from hopfield_sim.scenario.document import Document
 from hopfield_sim.scenario.schema import Scenario
@@ -30,7 +30,7 @@ from hopfield_sim.simulation.task import Judge
 if TYPE_CHECKING:
     from hopfield_sim.experiment.experiment import Experiment
 
-BULKY = ("patterns", "weights")
+BULKY = ("patterns", "connectivity", "weights")
 """The keys that may hold a great deal of data. Points that agree on one share its value."""
 
 _PATTERN_SETS_KEPT = 8
@@ -74,6 +74,8 @@ class Point(Extent):
             scenario, outline = self.scenario, self.outline()
             self.task = task_for(outline.patterns, registry)
             if to_run:
+                if scenario.connectivity:
+                    check_connectivity(scenario.connectivity, scenario.weights, outline.patterns)
                 scenario.check(outline)
         trials = scenario.trials or (cues.count if cues else 1)
         super().__init__(params, previous.end if previous else 0, scenario.networks, trials)
@@ -127,7 +129,8 @@ class Point(Extent):
     @property
     def training(self) -> str:
         """The same for points that have the same networks."""
-        return f"{self._origin} {self.scenario.examples} {self._digest('weights')}"
+        wiring = self._digest("connectivity"), self._digest("weights")
+        return f"{self._origin} {self.scenario.examples} {wiring}"
 
     @property
     def implied(self) -> dict[str, Any]:
@@ -172,7 +175,12 @@ class Point(Extent):
     def outline(self) -> Outline:
         """The first network, untrained."""
         patterns, rule = self.patterns(0), self.scenario.weights
-        return self.scenario.outline(rule.network_size(patterns), patterns, rule)
+        size = rule.network_size(patterns)
+        return self.scenario.outline(size, patterns, rule, sparse=self.is_sparse(rule))
+
+    def is_sparse(self, rule: LearningRule) -> bool:
+        with calling_plugin("weights"):
+            return self.scenario.connectivity is not None or rule.is_sparse()
 
     def train(self, network: int) -> Model:
         if network == 0 and self._first:
@@ -190,14 +198,15 @@ class Point(Extent):
         network: int,
         watch: Watch | None = None,
     ) -> Model:
-        """Train with this scenario's seed, examples and plugins."""
+        """Train with this scenario's seed, examples, connectivity and plugins."""
         hook = hooks_of(self.experiment.registry.listeners).get("on_training_step")
 
         def on_step(step: TrainingStep) -> None:
             for tell in filter(None, (hook, self.experiment.on_training_step)):
                 tell(step=step)
 
-        return train(rule, patterns, self.seed, network, self.scenario.examples, on_step, watch)
+        examples, connectivity = self.scenario.examples, self.scenario.connectivity
+        return train(rule, patterns, self.seed, network, examples, on_step, watch, connectivity)
 
     def simulator(
         self, network: int = 0, model: Model | None = None, spares: Spares | None = None

@@ -204,7 +204,8 @@ class Subject(NamedTuple):
     """What an `Edit` changes, in place."""
 
     weights: np.ndarray
-    """Row j holds those out of unit j, over a common scale. Empty unless it edits `weights`."""
+    """Over a common scale: row j holds those out of unit j or, on a graph, each edge has one.
+    Empty unless it edits `weights`."""
     state: np.ndarray
     unknown: np.ndarray
     """Such a unit is 0. If it is `frozen` too, it is dead."""

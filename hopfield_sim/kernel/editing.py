@@ -30,19 +30,19 @@ def apply_edit(edit: Edit, subject: Subject) -> None:
 class Editor:
     """Its routine does all the edits, each with the key that a `Simulation` would give it.
 
-    Edits of weights need a store with a matrix of its own: `columns`, over a `scale`.
+    Edits of weights need a store with values of its own: `columns` over a `scale`, and `loops`.
     """
 
     def __init__(self, edits: Sequence[Edit], core: Core, store: StorePart) -> None:
-        key, weights, scale = np.zeros(1, np.uint64), NO_WEIGHTS, 1.0
+        key, weights, scale, loops = np.zeros(1, np.uint64), NO_WEIGHTS, 1.0, np.empty(0, int)
         if any(edit.weights for edit in edits):
-            weights, scale = store.memory.columns, store.memory.scale
+            weights, scale, loops = store.memory.columns, store.memory.scale, store.memory.loops
         subject = Subject(weights, core.state, core.unknown, core.frozen, key)
         arguments, buffer = workspace(tuple(edit.arguments for edit in edits))
         self.edits = [bound(edit, subject, own) for edit, own in zip(edits, arguments, strict=True)]
         addresses = np.array([edit.address for edit in self.edits], np.int64)
         work = _Edits(addresses, key, core.clock, buffer, buffer.copy())
-        self.routine = Routine(_edit, work, weights, scale, store.diagonal)
+        self.routine = Routine(_edit, work, weights.reshape(-1), scale, loops, store.diagonal)
 
 
 class _Edits(NamedTuple):
@@ -53,7 +53,9 @@ class _Edits(NamedTuple):
     fresh: np.ndarray  # the arguments as each trial gets them
 
 
-def _edit(edits: _Edits, weights: np.ndarray, scale: float, diagonal: np.ndarray) -> None:
+def _edit(
+    edits: _Edits, weights: np.ndarray, scale: float, loops: np.ndarray, diagonal: np.ndarray
+) -> None:
     clock = edits.clock[0]
     for k in range(edits.fresh.size):
         edits.arguments[k] = edits.fresh[k]
@@ -62,5 +64,5 @@ def _edit(edits: _Edits, weights: np.ndarray, scale: float, diagonal: np.ndarray
         if invoke(edits.routines[k], 0, 0.0, 0.0, 0.0) == RAISED:
             clock.halt, clock.bad_unit = BAD_EDIT, k
             return
-    for unit in range(len(weights)):
-        diagonal[unit] = scale * weights[unit, unit]
+    for unit in range(loops.size):
+        diagonal[unit] = scale * weights[loops[unit]] if loops[unit] >= 0 else 0.0

@@ -1,9 +1,9 @@
-"""Plasticity: now and then every weight of a store's own matrix is changed in place."""
+"""Plasticity: now and then each of a store's own weights is changed in place."""
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,16 +29,18 @@ class Turns(NamedTuple):
 
 
 class PlasticityPart(Part):
-    """It needs a store with a matrix of floats of its own, `columns`."""
+    """It needs a store with floats of its own: `columns`, a matrix or a list by edge."""
 
     def __init__(self, plastic: Plastic, store: StorePart, core: Core) -> None:
         synapse = plastic.synapse
         parameters = map(float, synapse.parameters)
         self._update = update = Routine(synapse.update, float, float, float, *parameters)
-        given = update.address, store.reset.address, store.memory.columns, constant(core.state)
-        self.learn = Routine(
-            _learn, *given, inlined={"ask_rule": update}, options=Options(may_give_nan=True)
-        )
+        memory, options = store.memory, Options(may_give_nan=True)
+        given = [update.address, store.reset.address, memory.columns, constant(core.state)]
+        learn: Any = _learn
+        if memory.columns.ndim == 1:
+            learn, given = _learn_by_edge, [*given, memory.starts, memory.targets]
+        self.learn = Routine(learn, *given, inlined={"ask_rule": update}, options=options)
         stages = Lifecycle(tick=_tick, at_rest=_at_rest)
         super().__init__(stages, Turns(float(plastic.every), self.learn.address), core)
 
@@ -59,6 +61,23 @@ def _learn(update: int, reset: int, columns: np.ndarray, state: np.ndarray) -> f
             weights[unit] = new = ask_rule(update, 0, weights[unit], pre, state[unit])
             sound &= abs(new) < _LARGEST
         weights[source] = own
+    return 1.0 if sound and invoke(reset, 0, 0.0, 0.0, 0.0) != RAISED else 0.0
+
+
+def _learn_by_edge(
+    update: int,
+    reset: int,
+    weights: np.ndarray,
+    state: np.ndarray,
+    starts: np.ndarray,
+    targets: np.ndarray,
+) -> float:
+    sound = True
+    for source in range(state.size):
+        for edge in range(starts[source], starts[source + 1]):
+            if targets[edge] != source:
+                new = ask_rule(update, 0, weights[edge], state[source], state[targets[edge]])
+                weights[edge], sound = new, sound & (abs(new) < _LARGEST)
     return 1.0 if sound and invoke(reset, 0, 0.0, 0.0, 0.0) != RAISED else 0.0
 
 

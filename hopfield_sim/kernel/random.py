@@ -38,6 +38,7 @@ class Purpose(IntEnum):
     HIDING = 8
     EXAMPLES = 9
     CUE_NOISE = 10
+    CONNECTIVITY = 11
 
 
 def bits(key: Any, counter: Any) -> Any:

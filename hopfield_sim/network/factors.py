@@ -12,7 +12,9 @@ from hopfield_sim.jit.routine import constant
 from hopfield_sim.kernel.contracts import Store, UnitRule
 from hopfield_sim.kernel.fields import Fields, Terms
 from hopfield_sim.limits import require_memory
+from hopfield_sim.network.graph import Graph
 from hopfield_sim.network.matrix import MatrixWeights
+from hopfield_sim.network.sparse import SparseWeights
 from hopfield_sim.network.weights import (
     Weights,
     blocks,
@@ -61,6 +63,16 @@ class FactorWeights(Weights):
 
     def matrix(self) -> MatrixWeights:
         return self._matrix
+
+    def on(self, graph: Graph | None) -> Weights:
+        """Only the weights that a graph has edges for, and the `diagonal`. None has them all."""
+        if graph is None:
+            return self
+        graph = graph.with_loops() if self.diagonal else graph
+        values, bias = graph.products(self.left, self.right), None
+        if self.centre:
+            bias = self.centre * (1 - self.scale * graph.matrix(values).sum(axis=1))
+        return SparseWeights(graph, values, self.scale, bias, centring=bool(self.centre))
 
     def store(self, *, continuous: bool, sweeps: float = 0) -> Store:
         if self._whole and not continuous:  # Both stores are exact, so take the quicker.

@@ -14,19 +14,21 @@ from hopfield_sim.errors import InputError
 from hopfield_sim.files import to_json
 from hopfield_sim.limits import require_memory
 from hopfield_sim.network.factors import FactorWeights
+from hopfield_sim.network.graph import Graph
 from hopfield_sim.network.learning import TrainingStep
 from hopfield_sim.network.matrix import MatrixWeights
 from hopfield_sim.network.patterns import Coding, Patterns
+from hopfield_sim.network.sparse import SparseWeights
 from hopfield_sim.network.training import Examples, Model
 from hopfield_sim.network.weights import Weights
 
 FORMAT = "hopfield-sim network"
-VERSION = 1
+VERSIONS = 1, 2  # The second is written only for weights on a graph.
 
 
 class Saved(NamedTuple):
     weights: Weights | None
-    """None for weights that are neither a matrix nor factors: the rule makes them again."""
+    """None for weights that keep no arrays: the rule makes them again."""
     patterns: Patterns | None
     rule: Any
     notes: dict[str, Any]
@@ -42,7 +44,8 @@ def write_network(path: Path, model: Model, **notes: Any) -> None:
     # A rule that brings its own weights would only repeat them, or point to another file.
     learned = rule.to_data() if rule and not (kept and rule.own_size()) else None
     arrays = {name: value for name, value in kept.items() if isinstance(value, np.ndarray)}
-    header = {"format": FORMAT, "version": VERSION, "rule": learned, "notes": notes}
+    version = 2 if model.weights.graph else 1
+    header = {"format": FORMAT, "version": version, "rule": learned, "notes": notes}
     header |= {name: value for name, value in kept.items() if name not in arrays}
     if inputs := rule and rule.inputs():
         header["inputs"] = inputs
@@ -82,7 +85,7 @@ def _interpret(arrays: Any) -> Saved:
     header = json.loads(str(arrays["header"])) if "header" in arrays else {}
     if header.get("format") != FORMAT:
         raise InputError("it is not a saved network; `net.save` writes those")
-    if header["version"] != VERSION:
+    if header["version"] not in VERSIONS:
         raise InputError(f"it has format version {header['version']}; upgrade hopfield-sim")
     if missing := set(header["arrays"]) - set(arrays):
         raise InputError(f"it is damaged: there is no array '{min(missing)}'")
@@ -95,7 +98,11 @@ def _interpret(arrays: Any) -> Saved:
         coding = Coding(**header["coding"]) if "coding" in header else None
         options: Any = {"coding": coding, "labels": arrays.get("labels")}
         patterns = Patterns(values, names, grey=values.dtype.kind == "f", **options)
-    if "values" in arrays:
+    if "targets" in arrays:
+        graph, scale = Graph(arrays["starts"], arrays["targets"]), header["scale"]
+        options = {"bias": arrays["bias"], "centring": bool(header["centring"])}
+        weights = SparseWeights(graph, arrays["values"], scale, **options)
+    elif "values" in arrays:
         weights = MatrixWeights(arrays["values"], header["scale"], arrays["bias"])
     elif "left" in arrays:
         options = {"scale": header["scale"], "diagonal": header["diagonal"]}

@@ -7,26 +7,23 @@ import numpy as np
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.weights import Weights, products
 
-_SAMPLE = 1024  # units
+
+def stride_for(size: int, most: int) -> int:
+    """How far apart units must be for at most so many to be left."""
+    return -(-size // most)
 
 
-def weights_among(weights: Weights, intact: Weights, units: np.ndarray) -> np.ndarray:
-    """The weights that join `units`, with NaN for those that are zero and were not."""
-    values = weights.entries(units, units)
+def spread_units(size: int, most: int) -> np.ndarray:
+    """All the units or, if there are more than `most`, evenly spaced ones."""
+    return np.arange(0, size, stride_for(size, most))
+
+
+def heat_map(weights: Weights, intact: Weights, stride: int) -> np.ndarray:
+    """An overview of the weights, with NaN for those that are zero and were not."""
+    values = weights.overview(stride)
     if weights is intact:
         return values
-    return np.where((values == 0) & (intact.entries(units, units) != 0), np.nan, values)
-
-
-def spread_units(size: int, most: int = _SAMPLE) -> np.ndarray:
-    """All the units or, if there are more than `most`, evenly spaced ones."""
-    return np.arange(0, size, -(-size // most))
-
-
-def weight_sample(weights: Weights) -> np.ndarray:
-    """The weights off the diagonal, or those among evenly spaced units."""
-    units = spread_units(weights.size)
-    return np.asarray(weights.entries(units, units)[~np.eye(len(units), dtype=bool)])
+    return np.where((values == 0) & (intact.overview(stride) != 0), np.nan, values)
 
 
 def pattern_overlaps(patterns: Patterns, which: np.ndarray | slice = slice(None)) -> np.ndarray:
@@ -39,8 +36,8 @@ def field_of(weights: Weights, state: np.ndarray, unit: int) -> float:
 
 def strongest_inputs(
     weights: Weights, state: np.ndarray, unit: int, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The units that push hardest on `unit`, and their weights."""
-    row = weights.entries(np.array([unit]), np.arange(weights.size))[0]
-    sources = np.argsort(-np.abs(row * state), kind="stable")[:count]
-    return sources, row[sources]
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """The units that push hardest on `unit`, their weights, and how many feed it in all."""
+    sources, row = weights.inputs_of(unit)
+    strongest = np.argsort(-np.abs(row * state[sources]), kind="stable")[:count]
+    return sources[strongest], row[strongest], len(sources)

@@ -1,4 +1,4 @@
-"""The contracts for learning: patterns, rules, what they are given, and optimisers."""
+"""The contracts for learning: patterns, graphs, rules, what they are given, and optimisers."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from hopfield_sim.components.base import Component
 from hopfield_sim.errors import InputError, calling_plugin
+from hopfield_sim.network.graph import Graph
 from hopfield_sim.network.outline import NetworkComponent
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.selection import Selection
@@ -31,6 +32,19 @@ class PatternSource(Component, Selection):
     def recreate(cls, patterns: Patterns, file: str) -> dict[str, Any] | None:
         """The options that give these patterns, if it can. `file` may name a saved network."""
         return None
+
+
+class Connectivity(Component):
+    """Which weights exist."""
+
+    kind = "connectivity"
+
+    @abstractmethod
+    def graph(self, shape: tuple[int, ...], rng: np.random.Generator) -> Graph:
+        """Among units of that shape. No edge leads from a unit to itself."""
+
+    def check_shape(self, shape: tuple[int, ...]) -> None:
+        """Raise `InputError` if it cannot join such units. It is called before `graph`."""
 
 
 class TrainingStep(NamedTuple):
@@ -59,9 +73,12 @@ class Lesson:
     """More such copies, for measuring how well the weights generalise."""
     report: Callable[..., object] = lambda step, weights=None: None
     """An iterative rule calls `report(step, weights)` for each iteration. `weights` may be left
-    out: it is a function that gives W as an array, and is called only if somebody watches."""
+    out: it is a function that gives W, sparse on a graph. It is called only if somebody
+    watches."""
     findings: dict[str, Any] = field(default_factory=dict)
     """Numbers that a rule adds to the results, such as whether it `converged`."""
+    graph: Graph | None = None
+    """The only edges that may have weights, if there is a `connectivity`."""
 
     @property
     def patterns(self) -> Patterns:
@@ -69,6 +86,11 @@ class Lesson:
         if (patterns := self.noisy or self.clean) is None:
             raise InputError("these weights are learned, so the scenario needs `patterns`")
         return patterns
+
+    @property
+    def neighbours(self) -> float:
+        """What a local rule divides by: the mean number on a graph, and otherwise N."""
+        return (self.graph.neighbours or 1) if self.graph else self.patterns.size
 
     @property
     def copies(self) -> int:
@@ -86,6 +108,8 @@ class LearningRule(NetworkComponent):
     """Whether its weights join pairs of units, so that they have a matrix."""
     takes_grey: ClassVar[bool] = False
     """Whether it can store patterns of real numbers."""
+    takes_graph: ClassVar[bool] = False
+    """Whether it keeps to the `graph` of a lesson."""
     makes_fixed_points: ClassVar[bool] = True
     """Whether the patterns are meant to be stable."""
     suggests: ClassVar[Mapping[str, str]] = {}
@@ -98,9 +122,25 @@ class LearningRule(NetworkComponent):
         """The number of units, for weights that need no patterns."""
         return None
 
+    def size_beside(self, patterns: Patterns | None) -> int | None:
+        """The same, for weights that let the patterns add units with no edge."""
+        return self.own_size()
+
     def own_shape(self) -> tuple[int, int] | None:
         """Their rows and columns, if those units are a picture."""
         return None
+
+    def is_sparse(self) -> bool:
+        """Whether it brings a graph of its own."""
+        return False
+
+    def check_graph(self) -> None:
+        """Raise `InputError` if it cannot learn on a graph."""
+        if not self.takes_graph:
+            raise InputError(
+                f"the rule '{self.type}' cannot keep to the edges of a `connectivity`. "
+                "Leave that out, or take a rule that can, such as `hebb` or `gradient`"
+            )
 
     def inputs(self) -> list[dict[str, Any]]:
         """Terms of the field that are no weights, written as a scenario writes an `input`."""
@@ -119,7 +159,7 @@ class LearningRule(NetworkComponent):
     def network_size(self, patterns: Patterns | None) -> int:
         """The number of units, if the rule can store these patterns."""
         with calling_plugin("weights"):
-            own = self.own_size()
+            own = self.size_beside(patterns)
             if patterns and own not in (None, patterns.size):
                 raise InputError(f"these have {own} units, and the patterns {patterns.size}")
             if patterns and patterns.grey and not self.takes_grey:

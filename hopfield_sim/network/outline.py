@@ -40,6 +40,8 @@ class Outline:
     learning_rule: LearningRule | None
     unit_rule: UnitRule
     schedule: Schedule
+    sparse: bool = False
+    """Whether the weights lie on a graph."""
 
     @property
     def stored(self) -> Patterns:

@@ -11,10 +11,17 @@ from pydantic import Field
 
 from hopfield_sim.components.base import Settings
 from hopfield_sim.components.options import Share
-from hopfield_sim.errors import calling_plugin
-from hopfield_sim.kernel.random import Purpose, generator
+from hopfield_sim.errors import InputError, PluginError, calling_plugin
+from hopfield_sim.kernel.random import Purpose, derive, generator
 from hopfield_sim.limits import require_memory
-from hopfield_sim.network.learning import LearningRule, Lesson, PatternSource, TrainingStep
+from hopfield_sim.network.graph import Graph
+from hopfield_sim.network.learning import (
+    Connectivity,
+    LearningRule,
+    Lesson,
+    PatternSource,
+    TrainingStep,
+)
 from hopfield_sim.network.outline import shape_of
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.weights import Weights
@@ -62,6 +69,36 @@ def load_patterns(source: PatternSource, seed: int, network: int) -> Patterns:
         return patterns if kept is None else patterns.take(kept)
 
 
+def check_connectivity(
+    connectivity: Connectivity, rule: LearningRule, patterns: Patterns | None
+) -> tuple[int, ...]:
+    """Gives the shape of the units that it is to join."""
+    with calling_plugin("weights"):
+        rule.check_graph()
+    shape = shape_of(rule.network_size(patterns), patterns, rule)
+    with calling_plugin("connectivity"):
+        connectivity.check_shape(shape)
+    return shape
+
+
+def _graph_for(
+    given: Connectivity | Graph, rule: LearningRule, patterns: Patterns | None, key: int
+) -> Graph:
+    if isinstance(given, Graph):
+        with calling_plugin("weights"):
+            rule.check_graph()
+        graph = given
+    else:
+        shape = check_connectivity(given, rule, patterns)
+        with calling_plugin("connectivity"):
+            graph = given.graph(shape, generator(key))
+        if graph.loops.max() >= 0:
+            raise PluginError(f"the connectivity '{given.type}' joins a unit to itself")
+    if graph.size != (size := rule.network_size(patterns)):
+        raise InputError(f"it has {graph.size:,} units, and the patterns {size:,}", "connectivity")
+    return graph
+
+
 def train(
     rule: LearningRule,
     patterns: Patterns | None,
@@ -70,10 +107,14 @@ def train(
     examples: Examples | None = None,
     on_step: Callable[..., object] | None = None,
     watch: Watch | None = None,
+    connectivity: Connectivity | Graph | None = None,
 ) -> Model:
     """`on_step(step=…)` is told of each iteration."""
     rule.network_size(patterns)
-    noisy = unseen = None
+    graph = noisy = unseen = None
+    if connectivity:
+        key = derive(seed, network, Purpose.CONNECTIVITY)
+        graph = _graph_for(connectivity, rule, patterns, key)
     if examples and patterns:
         rng = generator(seed, network, Purpose.EXAMPLES)
         noisy = examples.of(patterns, examples.copies, rng)
@@ -88,9 +129,12 @@ def train(
             with calling_plugin():
                 on_step(step=step)
 
-    lesson = Lesson(generator(seed, network, Purpose.WEIGHTS), patterns, noisy, unseen, report)
+    rng = generator(seed, network, Purpose.WEIGHTS)
+    lesson = Lesson(rng, patterns, noisy, unseen, report, graph=graph)
     with calling_plugin("weights"):
         weights = rule.learn(lesson)
+    if graph and not weights.graph:
+        raise PluginError(f"the rule '{rule.type}' `takes_graph`, but gave weights on none")
     last = {k: v for k, v in history[-1]._asdict().items() if k != "iteration"} if history else {}
     counted = {"iterations": history[-1].iteration} if history else {}
     return Model(weights, patterns, rule, counted | last | lesson.findings, history, examples)

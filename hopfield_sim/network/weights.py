@@ -18,7 +18,11 @@ from hopfield_sim.kernel.layout import Core
 from hopfield_sim.kernel.parts import StorePart
 
 if TYPE_CHECKING:
+    from hopfield_sim.network.edges import EdgeWeights
+    from hopfield_sim.network.graph import Graph
     from hopfield_sim.network.matrix import MatrixWeights
+
+_SAMPLE = 1024  # units
 
 
 class Weights(ABC):
@@ -32,6 +36,8 @@ class Weights(ABC):
     """Whether fields derive from the energy, so that a unit that follows its field lowers it."""
     pairwise: bool = True
     """Whether the energy is quadratic, so that there is a matrix."""
+    graph: Graph | None = None
+    """The edges, unless every unit feeds every other."""
 
     @abstractmethod
     def store(self, *, continuous: bool, sweeps: float = 0) -> Store:
@@ -67,6 +73,14 @@ class Weights(ABC):
         """The same weights as an N × N matrix."""
         raise InputError("these weights do not join pairs of units, so they have no matrix")
 
+    def by_edge(self) -> EdgeWeights:
+        """The same weights as a number for each edge: on their graph, or else as a matrix."""
+        return self.matrix()
+
+    def as_array(self) -> Any:
+        """W as read-only floats: a SciPy sparse array on a graph, or else a NumPy one."""
+        return constant(self.matrix().dense())
+
     def arrays(self) -> dict[str, Any]:
         """The arrays and numbers that a saved network keeps. With none, it is learned again."""
         return {}
@@ -75,6 +89,21 @@ class Weights(ABC):
         """The part of W in those rows and columns."""
         matrix = self.matrix()
         return np.asarray(matrix.values[np.ix_(rows, columns)], np.float64) * matrix.scale
+
+    def inputs_of(self, unit: int) -> tuple[np.ndarray, np.ndarray]:
+        """The units that feed this one, and their weights."""
+        sources = np.arange(self.size)
+        return sources, self.entries(np.array([unit]), sources)[0]
+
+    def overview(self, stride: int) -> np.ndarray:
+        """One weight for each square of W that is `stride` units across."""
+        units = np.arange(0, self.size, stride)
+        return self.entries(units, units)
+
+    def sample(self) -> np.ndarray:
+        """Up to about a million of the weights between different units."""
+        among = self.overview(-(-self.size // _SAMPLE))
+        return np.asarray(among[~np.eye(len(among), dtype=bool)])
 
     def lowest_eigenvalue(self) -> float:
         """A lower bound on the eigenvalues of W: how far a joint step can overshoot."""

@@ -47,6 +47,8 @@ def diagnosis(outline: Outline, unstable: int) -> str:
     text = f"{unstable:,} of {len(patterns):,} patterns {'is' if unstable == 1 else 'are'} not"
     if outline.unit_rule.levels != (-1, 1):
         return "{} stable under units of {:g} and {:g}.".format(text, *outline.unit_rule.levels)
+    if outline.sparse:
+        return f"{text} stable: on a graph, what a unit can hold grows with its neighbours."
     cause = rule.why_unstable(patterns)
     return f"{text} stable: {cause}." if cause else f"{text} stable."
 
@@ -62,6 +64,8 @@ def remedy(
     the rule suggests, unless those keys are `fixed`."""
     work, registry = patterns.size * len(patterns) ** 2, point.experiment.registry
     if chosen.own_size() or not chosen.makes_fixed_points or work > _MOST_WORK:
+        return None
+    if point.scenario.connectivity:  # No rule is sure to hold patterns on a graph.
         return None
     for kind in reversed(registry.subclasses(LearningRule)):
         if kind.type == chosen.type or not kind.holds(patterns):

@@ -82,19 +82,20 @@ def _render(figure: Figure, stream: IO[bytes], suffix: str) -> None:
 def network_figure(model: Model, damaged: Weights | None = None) -> Figure:
     """The weights as a heat map with deleted ones in black, their histogram, and the overlaps."""
     weights, patterns = damaged or model.weights, model.patterns
-    units = inspection.spread_units(weights.size, 512)
+    stride = inspection.stride_for(weights.size, 512)
     try:
-        values = inspection.weights_among(weights, model.weights, units)
+        values = inspection.heat_map(weights, model.weights, stride)
     except InputError:  # These weights have no matrix.
         values = None
     count = 2 * (values is not None) + bool(patterns)
     with _figure(4 * count, 3.4) as figure:
         axes = iter(figure.subplots(1, count, squeeze=False)[0])
         if values is not None:
-            sampled = f", one unit in {units[1]}" if len(units) < weights.size else ""
+            each = f"strongest of {stride} × {stride}" if weights.graph else f"one unit in {stride}"
+            sampled = f", {each}" if stride > 1 else ""
             _matrix(next(axes), values, weights.size, f"weights{sampled}")
             histogram = next(axes)
-            histogram.hist(inspection.weight_sample(weights), 51)
+            histogram.hist(weights.sample(), 51)
             histogram.set(xlabel="weight", ylabel="count")
         if patterns:
             which, plot = inspection.spread_units(len(patterns), 512), next(axes)

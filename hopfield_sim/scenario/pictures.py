@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import PlainValidator
 
-from hopfield_sim.components.options import read_numbers
+from hopfield_sim.components.arrays import read_numbers
 from hopfield_sim.errors import InputError
 from hopfield_sim.reading.drawing import read_drawing
 from hopfield_sim.scenario.writing import drawing

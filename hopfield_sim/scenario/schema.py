@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from hopfield_sim.components.base import Settings
 from hopfield_sim.components.options import Name
 from hopfield_sim.kernel.random import MAX_SEED
-from hopfield_sim.network.learning import LearningRule, PatternSource
+from hopfield_sim.network.learning import Connectivity, LearningRule, PatternSource
 from hopfield_sim.network.training import Examples
 from hopfield_sim.scenario.cue import Cue
 from hopfield_sim.scenario.expect import Expect
@@ -59,10 +59,11 @@ class Scenario(Presentation, Dynamics):
     )
     patterns: PatternSource | None = Field(None, description="The patterns to store.")
     examples: Examples | None = Field(None, description="Learn from noisy copies instead.")
+    connectivity: Connectivity | None = Field(None, description="Which weights exist, if not all.")
     weights: LearningRule = named(DEFAULT_RULE, "How the weights are made.")
     cue: Cue = Field({}, validate_default=True, description="Where each trial starts.")
     networks: int = Field(
-        1, ge=1, le=10**6, description="Independent draws of random patterns and weights."
+        1, ge=1, le=10**6, description="Independent draws of random patterns, graphs and weights."
     )
     trials: int | None = Field(
         None,

@@ -42,12 +42,16 @@ def save(session: Session, path: Path) -> None:
     }
     if model.patterns:
         data["patterns"] = next(recreating(PatternSource, model.patterns, network_file.name))
+    connectivity = scenario.connectivity
     learned = rule and not rule.files() and session.network == 0
+    learned = learned and not (connectivity and connectivity.files())
     intact = (
         learned and sim.weights is model.weights.under(sim.unit_rule)
     ) or not sim.weights.arrays()
     if intact and scenario.examples:
         data["examples"] = scenario.examples.to_data()
+    if intact and connectivity:
+        data["connectivity"] = connectivity.to_data()
     data["weights"] = (
         rule.to_data() if rule and intact else next(recreating(LearningRule, network_file.name))
     )

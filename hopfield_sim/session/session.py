@@ -257,7 +257,8 @@ class Session(Moving):
     ) -> Model:
         """It is refused before any training, if the rule does not suit the dynamics."""
         dynamics = dynamics or self.sim.simulator.dynamics
-        dynamics.check(dynamics.outline(self.sim.size, patterns, rule))
+        sparse = self.point.is_sparse(rule)
+        dynamics.check(dynamics.outline(self.sim.size, patterns, rule, sparse=sparse))
         return self._teach(rule, patterns)
 
     def _teach(self, rule: LearningRule, patterns: Patterns | None) -> Model:

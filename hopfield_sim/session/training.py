@@ -12,8 +12,9 @@ import numpy as np
 
 from hopfield_sim.components.registry import Registry
 from hopfield_sim.errors import InputError
-from hopfield_sim.network.inspection import spread_units
+from hopfield_sim.network.inspection import stride_for
 from hopfield_sim.network.learning import LearningRule, Lesson, TrainingStep
+from hopfield_sim.network.sparse import SparseWeights
 from hopfield_sim.network.training import Model, Watch
 from hopfield_sim.views.frame import Iterate, TrainingFrame
 
@@ -130,10 +131,11 @@ class Training:
         return (np.flatnonzero(np.diff([step.stable for step in self.steps])) + 1).tolist()
 
 
-def _iterate(lesson: Lesson, iteration: int, weights: np.ndarray) -> Iterate:
-    units, first = (
-        spread_units(len(weights), _UNITS),
-        (lesson.clean or lesson.patterns).values[:_PATTERNS],
-    )
+def _iterate(lesson: Lesson, iteration: int, weights: Any) -> Iterate:
+    first = (lesson.clean or lesson.patterns).values[:_PATTERNS]
     stable = ((first @ weights.T >= 0) == (first > 0)).all(axis=1)
-    return Iterate(iteration, weights[np.ix_(units, units)].astype(np.float32), stable)
+    stride = stride_for(weights.shape[0], _UNITS)
+    shown = (
+        SparseWeights.of(weights).overview(stride) if lesson.graph else weights[::stride, ::stride]
+    )
+    return Iterate(iteration, shown.astype(np.float32), stable)

@@ -155,13 +155,18 @@ class Dynamics(Settings):
         }
 
     def outline(
-        self, size: int, patterns: Patterns | None, learning_rule: LearningRule | None
+        self,
+        size: int,
+        patterns: Patterns | None,
+        learning_rule: LearningRule | None,
+        *,
+        sparse: bool = False,
     ) -> Outline:
         with calling_plugin("units"):
             rule = self.units.rule()
         with calling_plugin("scheduler"):
             schedule = self.scheduler.schedule(size)
-        return Outline(size, patterns, learning_rule, rule, schedule)
+        return Outline(size, patterns, learning_rule, rule, schedule, sparse)
 
     def check(self, outline: Outline) -> None:
         """Let every component check the whole."""

@@ -77,11 +77,11 @@ class EditingDamage(Damage):
     """Damage in a compiled function. At time 0, it needs no Python for each trial."""
 
     @abstractmethod
-    def edit(self, outline: Outline) -> Edit: ...
+    def edit(self, simulator: Simulator) -> Edit: ...
 
     def apply(self, sim: Simulation, rng: np.random.Generator) -> None:
         key = rng.bit_generator.seed_seq.entropy  # type: ignore[attr-defined]
-        sim.edit(self.edit(sim.simulator.outline), key)
+        sim.edit(self.edit(sim.simulator), key)
 
 
 class Input(NetworkComponent):
@@ -161,8 +161,9 @@ class Plasticity(NetworkComponent):
         step = outline.schedule.pace / (1 if outline.schedule.together else outline.size)
         if step > _MOST_IN_A_STEP * self.every:
             raise InputError(f"the state changes only every {step:.3g} sweeps", "every")
-        what = f"plasticity in the weights of {outline.size:,} units"
-        require_memory(40 * outline.size**2, what, power=2)
+        if not outline.sparse:
+            what = f"plasticity in the weights of {outline.size:,} units"
+            require_memory(40 * outline.size**2, what, power=2)
 
 
 class Watcher:

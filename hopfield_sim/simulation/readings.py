@@ -11,7 +11,6 @@ from hopfield_sim.kernel.contracts import Schedule, UnitRule
 from hopfield_sim.kernel.core import Kernel
 from hopfield_sim.kernel.layout import PLASTICITY
 from hopfield_sim.kernel.scale import Scale
-from hopfield_sim.network.matrix import MatrixWeights
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.weights import Weights
 from hopfield_sim.simulation.kinds import Input
@@ -39,8 +38,8 @@ class Readings(Kernel):
         learning = self._engine.wiring.plasticity
         if learning and self._learned_until != (due := self._engine.core.due[PLASTICITY]):
             memory = self._engine.wiring.store.memory
-            values = memory.columns if memory.symmetric else memory.columns.T  # Turning is slow.
-            weights = MatrixWeights(values, 1, memory.bias)
+            before = self.simulator.weights.by_edge()
+            weights = before.from_columns(memory.columns, 1, symmetric=memory.symmetric)
             self.simulator = self.simulator.in_force(weights, self.schedule)
             self._learned_until = due
         return self.simulator

@@ -154,9 +154,9 @@ def _new_engine(simulator: Simulator) -> Engine:
     if simulator.needs_python or not (damages := simulator.dynamics.edits(simulator.outline)):
         return simulator.engine(simulator.sweeps)
     with calling_plugin("damage"):
-        edits = [damage.edit(simulator.outline) for damage in damages]
+        edits = [damage.edit(simulator) for damage in damages]
     if any(edit.weights for edit in edits):
-        store = simulator.weights.matrix().editable_store(
+        store = simulator.weights.by_edge().editable_store(
             continuous=simulator.outline.continuous, symmetric=all(e.symmetric for e in edits)
         )
     else:

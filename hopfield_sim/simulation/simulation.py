@@ -21,7 +21,6 @@ from hopfield_sim.kernel.events import Batch
 from hopfield_sim.kernel.inputs import InputPart
 from hopfield_sim.kernel.layout import CHANGED, PLASTICITY, PROBES
 from hopfield_sim.kernel.random import Purpose, generator
-from hopfield_sim.network.matrix import MatrixWeights
 from hopfield_sim.network.patterns import as_numbers
 from hopfield_sim.network.training import Model
 from hopfield_sim.network.weights import Weights
@@ -144,13 +143,13 @@ class Simulation(Readings):
 
     def edit(self, edit: Edit, key: int) -> None:
         """Change the weights or the units by a compiled function, with that key for its chance."""
-        matrix = self.weights.matrix() if edit.weights else None
-        columns = matrix.columns() if matrix else NO_WEIGHTS
+        weights = self.weights.by_edge() if edit.weights else None
+        columns = weights.columns() if weights else NO_WEIGHTS
         state, unknown, frozen = self.state.copy(), self.unknown.copy(), self.frozen.copy()
         apply_edit(edit, Subject(columns, state, unknown, frozen, np.array([key], np.uint64)))
-        if matrix:
-            alike = matrix.symmetric and edit.symmetric
-            edited = MatrixWeights(columns if alike else columns.T, matrix.scale, matrix.bias)
+        if weights:
+            symmetric = weights.symmetric and edit.symmetric
+            edited = weights.from_columns(columns, weights.scale, symmetric=symmetric)
             del columns  # The store may need as much again.
             self.set_weights(edited)
         else:
@@ -265,8 +264,8 @@ class Simulation(Readings):
         if weights is learned:
             weights = simulator.weights
         elif simulator.weights is not learned:  # The rule gives these units other biases.
-            matrix = weights.matrix()
-            weights = MatrixWeights(matrix.values, matrix.scale, simulator.weights.matrix().bias)
+            kept = weights.by_edge()
+            weights = kept.with_values(kept.values, kept.scale, simulator.weights.by_edge().bias)
         self._rewire(simulator.in_force(weights, schedule))
         self._place(np.where(self.unknown, np.nan, self.unit_rule.scale.from_signed(signed)))
 

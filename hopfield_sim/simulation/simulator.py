@@ -73,7 +73,8 @@ class Simulator:
         """
         self.model, self.dynamics, self.registry = model, dynamics, registry
         self.size, self.patterns = model.weights.size, model.patterns
-        self.outline = outline = dynamics.outline(self.size, self.patterns, model.learning_rule)
+        rule, sparse = model.learning_rule, model.weights.graph is not None
+        self.outline = outline = dynamics.outline(self.size, self.patterns, rule, sparse=sparse)
         dynamics.check(outline)
         self.inputs = dynamics.inputs(outline, registry)
         self.unit_rule, self.schedule = outline.unit_rule, outline.schedule
@@ -190,7 +191,7 @@ class Simulator:
     def store(self, sweeps: float = 0) -> Store:
         with calling_plugin("weights"):
             if plastic := self._plastic:
-                return self.weights.matrix().plastic_store(symmetric=plastic.synapse.symmetric)
+                return self.weights.by_edge().plastic_store(symmetric=plastic.synapse.symmetric)
             return self.weights.store(continuous=self.outline.continuous, sweeps=sweeps)
 
     def probes(self) -> list[Probe | None]:

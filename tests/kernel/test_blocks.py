@@ -252,7 +252,7 @@ def test_a_third_partys_edit_acts_in_a_block_as_it_does_alone(edit):
     class Own(hs.EditingDamage):
         type = "own"
 
-        def edit(self, outline):
+        def edit(self, simulator):
             return edit
 
     class Plugin:

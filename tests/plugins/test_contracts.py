@@ -112,7 +112,7 @@ class Doubling(hs.EditingDamage):
 
     type = "doubling"
 
-    def edit(self, outline):
+    def edit(self, simulator):
         return hs.Edit(scale_row, (2,), weights=True, symmetric=False)
 
 
@@ -121,7 +121,7 @@ class OneSided(hs.EditingDamage):
 
     type = "one-sided"
 
-    def edit(self, outline):
+    def edit(self, simulator):
         return hs.Edit(scale_row, (0,), weights=True)
 
 

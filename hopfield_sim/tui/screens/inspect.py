@@ -85,12 +85,12 @@ class Inspect(Screen[None]):
             Histogram(classes="panel"),
         )
         try:
-            histogram.subject = inspection.weight_sample(frame.simulator.weights)
+            histogram.subject = frame.simulator.weights.sample()
         except InputError as error:
             yield Label(f"{error}.".capitalize(), markup=False)
             return
-        units, simulator = inspection.spread_units(frame.state.size, _MOST_PIXELS), frame.simulator
-        among = inspection.weights_among(simulator.weights, simulator.model.weights, units)
+        stride, simulator = inspection.stride_for(frame.state.size, _MOST_PIXELS), frame.simulator
+        among = inspection.heat_map(simulator.weights, simulator.model.weights, stride)
         heat.subject = Raster(among, weights=True)
         heat.border_title, histogram.border_title = "Weights", "Histogram"
         yield heat
@@ -126,7 +126,7 @@ def _unit(frame: Frame, unit: int, colour: Callable[[float], str]) -> Group:
     heading = f"Unit {unit} is {level(frame.state[unit])}. Its field is {number(field, '+.4g')}"
     heading += f", of which {number(outside, '+.4g')} comes from outside." if outside else "."
     try:
-        sources, weights = inspection.strongest_inputs(
+        sources, weights, count = inspection.strongest_inputs(
             frame.simulator.weights, frame.state, unit, _INPUTS
         )
     except InputError:
@@ -138,8 +138,8 @@ def _unit(frame: Frame, unit: int, colour: Callable[[float], str]) -> Group:
         size = Text("━" * length, colour(push))
         numbers = number(weight, "+.4f"), level(frame.state[source]), number(push, "+.4f")
         table.add_row(str(source), *numbers, size)
-    if len(sources) < frame.state.size:
+    if len(sources) < count:
         rest = number(field - inputs.sum(), "+.4g")
-        heading += f"\nThe {len(sources)} strongest of its {frame.state.size:,} inputs are below. "
+        heading += f"\nThe {len(sources)} strongest of its {count:,} inputs are below. "
         heading += f"All else adds {rest}."
     return Group(Text(f"{heading}\n"), table)

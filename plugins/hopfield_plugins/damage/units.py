@@ -68,8 +68,8 @@ class KillUnits(UnitDamage):
     def recreate(cls, sim: hs.Simulation) -> dict[str, Any] | None:
         return _hitting(sim.dead)
 
-    def edit(self, outline: hs.Outline) -> hs.Edit:
-        return hs.Edit(hold, (self.lottery(outline.size), np.nan, False))
+    def edit(self, simulator: hs.Simulator) -> hs.Edit:
+        return hs.Edit(hold, (self.lottery(simulator.size), np.nan, False))
 
 
 class StickUnits(UnitDamage):
@@ -84,9 +84,9 @@ class StickUnits(UnitDamage):
     def recreate(cls, sim: hs.Simulation) -> dict[str, Any] | None:
         return _hitting(sim.frozen & ~sim.dead)
 
-    def edit(self, outline: hs.Outline) -> hs.Edit:
-        value = float(outline.scale[self.value == 1])
-        return hs.Edit(hold, (self.lottery(outline.size), value, self.value is None))
+    def edit(self, simulator: hs.Simulator) -> hs.Edit:
+        value = float(simulator.outline.scale[self.value == 1])
+        return hs.Edit(hold, (self.lottery(simulator.size), value, self.value is None))
 
 
 class FlipUnits(UnitDamage):
@@ -95,5 +95,5 @@ class FlipUnits(UnitDamage):
     type = "flip-units"
     shortcut = "n"
 
-    def edit(self, outline: hs.Outline) -> hs.Edit:
-        return hs.Edit(flip, (self.lottery(outline.size), *map(float, outline.scale)))
+    def edit(self, simulator: hs.Simulator) -> hs.Edit:
+        return hs.Edit(flip, (self.lottery(simulator.size), *map(float, simulator.outline.scale)))

@@ -13,10 +13,10 @@ from hopfield_plugins.damage.amounts import Amount, Lottery, draw
 from hopfield_plugins.squares import gaussian
 
 
-class NeedsMatrix(hs.Damage):
+class WeightDamage(hs.Damage):
     room: ClassVar[int] = 20
-    """Bytes for each weight, asked for before training. A matrix that proves to be of floats asks
-    for its further copies itself."""
+    """Bytes for each weight of a matrix, asked for before training. One that proves to be of
+    floats asks for its further copies itself."""
 
     def check(self, outline: hs.Outline) -> None:
         if outline.learning_rule and not outline.learning_rule.pairwise:
@@ -24,25 +24,27 @@ class NeedsMatrix(hs.Damage):
                 f"a {outline.learning_rule.type} memory keeps its patterns, and has no weights "
                 "between pairs of units to damage. Its units can be killed, stuck or flipped"
             )
+        if outline.sparse:
+            return
         what = f"damaging the weights of {outline.size:,} units"
         advice = "Damage to units needs no matrix."
         hs.require_memory(self.room * outline.size**2, what, advice, power=2)
 
 
-class SteadyDamage(NeedsMatrix):
+class SteadyDamage(WeightDamage):
     """It leaves nothing to chance, so all trials can share its result."""
 
     @abstractmethod
-    def harm(self, weights: hs.MatrixWeights) -> hs.MatrixWeights: ...
+    def harm(self, weights: hs.EdgeWeights) -> hs.EdgeWeights: ...
 
     def in_advance(self, weights: hs.Weights) -> hs.Weights:
-        return self.harm(weights.matrix())
+        return self.harm(weights.by_edge())
 
     def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
-        sim.set_weights(self.harm(sim.weights.matrix()))
+        sim.set_weights(self.harm(sim.weights.by_edge()))
 
 
-class DeleteWeights(Amount, NeedsMatrix, hs.EditingDamage):
+class DeleteWeights(Amount, WeightDamage, hs.EditingDamage):
     """Sets randomly chosen weights to zero."""
 
     type = "delete-weights"
@@ -56,14 +58,19 @@ class DeleteWeights(Amount, NeedsMatrix, hs.EditingDamage):
 
     def check(self, outline: hs.Outline) -> None:
         super().check(outline)
-        self.out_of(self._total(outline.size), "weights")
+        if not outline.sparse:
+            self.out_of(self._total(outline.size), "weights")
 
-    def edit(self, outline: hs.Outline) -> hs.Edit:
-        total = self._total(outline.size)
-        lottery = Lottery.of(self.out_of(total, "weights"), total)
-        return hs.Edit(delete, (lottery, self.symmetric), weights=True, symmetric=self.symmetric)
+    def edit(self, simulator: hs.Simulator) -> hs.Edit:
+        graph = simulator.weights.graph
+        total = self._total(simulator.size, graph)
+        arguments = Lottery.of(self.out_of(total, "weights"), total), self.symmetric
+        function, more = (delete_edges, (graph.mirrors,)) if graph else (delete, ())
+        return hs.Edit(function, (*arguments, *more), weights=True, symmetric=self.symmetric)
 
-    def _total(self, size: int) -> int:
+    def _total(self, size: int, graph: hs.Graph | None = None) -> int:
+        if graph:
+            return int(graph.leading.sum()) if self.symmetric else round(graph.neighbours * size)
         return size * (size - 1) // (1 + self.symmetric)
 
 
@@ -81,7 +88,22 @@ def delete(subject: hs.Subject, lottery: Lottery, symmetric: bool) -> None:
         start += i
 
 
-class WeightNoise(NeedsMatrix):
+def delete_edges(
+    subject: hs.Subject, lottery: Lottery, symmetric: bool, mirrors: np.ndarray
+) -> None:
+    draw(lottery, subject.key[0])
+    lot = 0
+    for edge in range(mirrors.size):
+        back = mirrors[edge]
+        if back < edge or (back > edge and not symmetric):
+            if not lottery.spared[lot]:
+                subject.weights[edge] = 0
+                if symmetric and back >= 0:
+                    subject.weights[back] = 0
+            lot += 1
+
+
+class WeightNoise(WeightDamage):
     """Adds Gaussian noise to every weight off the diagonal, deleted ones included."""
 
     type = "weight-noise"
@@ -92,11 +114,22 @@ class WeightNoise(NeedsMatrix):
     symmetric: bool = Field(True, description="Give wᵢⱼ and wⱼᵢ the same noise.")
 
     def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
-        weights = sim.weights.matrix()
-        values = weights.dense()
-        sigma = float(values.std()) if self.sigma is None else self.sigma
-        values += gaussian(weights.size, sigma, rng, symmetric=self.symmetric)
-        sim.set_weights(hs.MatrixWeights(values, bias=weights.bias))
+        weights = sim.weights.by_edge()
+        values = _floats(weights)
+        sigma = self.sigma if self.sigma is not None else float(values.std() if values.size else 0)
+        if (graph := weights.graph) is None:
+            values += gaussian(weights.size, sigma, rng, symmetric=self.symmetric)
+        else:
+            noise = rng.normal(0, sigma, graph.edges)
+            noise[graph.loops[graph.loops >= 0]] = 0
+            noise *= graph.leading | (not self.symmetric)
+            values += graph.both_ways(noise) if self.symmetric else noise
+        sim.set_weights(weights.with_values(values, 1))
+
+
+def _floats(weights: hs.EdgeWeights) -> np.ndarray:
+    hs.require_memory(16 * weights.values.size, f"the weights of {weights.size:,} units as floats")
+    return np.asarray(weights.values * weights.scale)
 
 
 class ClipWeights(SteadyDamage):
@@ -107,12 +140,12 @@ class ClipWeights(SteadyDamage):
         None, gt=0, description="The largest size. Without it, all get the same, their mean size."
     )
 
-    def harm(self, weights: hs.MatrixWeights) -> hs.MatrixWeights:
+    def harm(self, weights: hs.EdgeWeights) -> hs.EdgeWeights:
         if self.limit:
-            values = weights.dense()
-            return hs.MatrixWeights(values.clip(-self.limit, self.limit, values), 1, weights.bias)
+            values = _floats(weights)
+            return weights.with_values(values.clip(-self.limit, self.limit, values), 1)
         mean = np.abs(weights.values).sum(dtype=float) / max(np.count_nonzero(weights.values), 1)
-        return hs.MatrixWeights(np.sign(weights.values), weights.scale * mean, weights.bias)
+        return weights.with_values(np.sign(weights.values), weights.scale * mean)
 
 
 class DecayWeights(SteadyDamage):
@@ -121,5 +154,5 @@ class DecayWeights(SteadyDamage):
     type = "decay-weights"
     factor: hs.Share = Field(0.9, description="What each weight is multiplied by.")
 
-    def harm(self, weights: hs.MatrixWeights) -> hs.MatrixWeights:
-        return hs.MatrixWeights(weights.values, weights.scale * self.factor, weights.bias)
+    def harm(self, weights: hs.EdgeWeights) -> hs.EdgeWeights:
+        return weights.with_values(weights.values, weights.scale * self.factor)

@@ -15,19 +15,23 @@ class Hebb(hs.LearningRule):
     """wᵢⱼ = scale × Σ ξᵢ ξⱼ, summed over the patterns (Hopfield 1982)."""
 
     type = "hebb"
+    takes_graph = True
     scale: Literal["units", "patterns"] | Annotated[float, Field(gt=0, lt=1e100)] = Field(
-        "units", description="`units` for 1/N, `patterns` for 1/P, or the factor itself."
+        "units",
+        description="`units` for 1/N, or on a graph one over the mean number of neighbours; "
+        "`patterns` for 1/P; or the factor itself.",
     )
     diagonal: bool = Field(False, description="Keep each unit's weight on itself.")
 
-    def factor(self, size: int, count: int) -> float:
-        named = {"units": 1 / size, "patterns": 1 / count}
+    def factor(self, neighbours: float, count: int) -> float:
+        named = {"units": 1 / neighbours, "patterns": 1 / count}
         return named[self.scale] if isinstance(self.scale, str) else self.scale
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         patterns = lesson.patterns
-        scale = self.factor(patterns.size, len(patterns) // lesson.copies) / lesson.copies
-        return hs.FactorWeights(patterns.compact, scale=scale, diagonal=self.diagonal)
+        scale = self.factor(lesson.neighbours, len(patterns) // lesson.copies) / lesson.copies
+        weights = hs.FactorWeights(patterns.compact, scale=scale, diagonal=self.diagonal)
+        return weights.on(lesson.graph)
 
     def why_unstable(self, patterns: hs.Patterns) -> str | None:
         """Correlation, if patterns overlap far more than random ones; else a high load."""

@@ -27,13 +27,13 @@ from hopfield_plugins.units import Glauber, Metropolis, Sign
 Coverage = Mapping[str, Container[type] | None]
 """Key paths, each with the very classes that it may hold, or None for any value."""
 
-_ASYNCHRONOUS = (RandomOrder, Sequential, Random, Poisson)
+ASYNCHRONOUS = (RandomOrder, Sequential, Random, Poisson)
 _NO_PART_IN_A_RUN = {*hs.Presentation.model_fields, "seed", "vary"}
-_HEBBIAN: Coverage = {
+HEBBIAN: Coverage = {
     "patterns": (RandomPatterns,),
     "weights": (Hebb,),
     "units": (Sign,),
-    "scheduler": (*_ASYNCHRONOUS, Synchronous),
+    "scheduler": (*ASYNCHRONOUS, Synchronous),
     "monitors": (Energy, Overlap, Stability, Lyapunov, Series, Moments),
     **dict.fromkeys(["patterns.size", "patterns.count", "patterns.load", "weights.scale"]),
     **dict.fromkeys(
@@ -41,9 +41,9 @@ _HEBBIAN: Coverage = {
     ),
     **dict.fromkeys(["stop.max_sweeps", "stop.max_updates"]),
 }
-_FLIPS: Coverage = dict.fromkeys(["cue.flip", "cue.flip_count"])
-_A_PATTERN: Coverage = dict.fromkeys(["cue.pattern", "cue.target"])
-_HEAT: Coverage = {"units": (Sign, Glauber, Metropolis), "units.temperature": (float, int)}
+FLIPS: Coverage = dict.fromkeys(["cue.flip", "cue.flip_count"])
+A_PATTERN: Coverage = dict.fromkeys(["cue.pattern", "cue.target"])
+HEAT: Coverage = {"units": (Sign, Glauber, Metropolis), "units.temperature": (float, int)}
 
 _AVERAGE = "monitors.overlap.mean"
 _OVERLAPS = ("overlap", _AVERAGE)
@@ -137,7 +137,7 @@ class OneStep(hs.Theory):
 
     def predict(self, scenario: hs.Scenario, measure: str) -> float | None:
         own = {"scheduler": (Synchronous,), "weights.diagonal": None}
-        model = Model.of(scenario, {**_HEBBIAN, **_A_PATTERN, **_FLIPS, **own})
+        model = Model.of(scenario, {**HEBBIAN, **A_PATTERN, **FLIPS, **own})
         if not model or model.sweeps != 1 or scenario.cue.flip or scenario.cue.flip_count:
             return None
         error = equations.one_step_error(model.load, diagonal=model.diagonal)
@@ -151,7 +151,7 @@ class TwoSteps(hs.Theory):
     label = "Gardner–Derrida–Mottishaw, exact for two steps"
 
     def course(self, scenario: hs.Scenario, measure: str) -> dict[float, float] | None:
-        coverage = {**_HEBBIAN, **_A_PATTERN, **_FLIPS, "scheduler": (Synchronous,)}
+        coverage = {**HEBBIAN, **A_PATTERN, **FLIPS, "scheduler": (Synchronous,)}
         model = Model.of(scenario, coverage, most_flipped=0.5)
         if not model or measure != "overlap":
             return None
@@ -168,7 +168,7 @@ class PerfectRecall(hs.Theory):
 
     def margin(self, scenario: hs.Scenario, measure: str) -> float | None:
         whole = {"monitors.stability.all": True, "monitors.stability.share": False, "exact": False}
-        model = Model.of(scenario, {**_HEBBIAN, **_A_PATTERN, **_FLIPS})
+        model = Model.of(scenario, {**HEBBIAN, **A_PATTERN, **FLIPS})
         if not model or measure not in whole:
             return None
         if measure == "exact" and not model.settles(scenario, measure):
@@ -194,7 +194,7 @@ class Retrieval(hs.Theory):
         return None
 
     def _model(self, scenario: hs.Scenario, measure: str) -> Model | None:
-        coverage = {**_HEBBIAN, **_A_PATTERN, **_FLIPS, **_HEAT}
+        coverage = {**HEBBIAN, **A_PATTERN, **FLIPS, **HEAT}
         coverage |= {"damage": (DeleteWeights, ClipWeights)}
         coverage |= dict.fromkeys(["damage.count", "damage.fraction"])
         model = Model.of(scenario, coverage)
@@ -233,7 +233,7 @@ class MixtureOfThree(hs.Theory):
         return None
 
     def _model(self, scenario: hs.Scenario, measure: str) -> Model | None:
-        coverage = {**_HEBBIAN, **_FLIPS, **_HEAT, "scheduler": _ASYNCHRONOUS, "cue.mixture": None}
+        coverage = {**HEBBIAN, **FLIPS, **HEAT, "scheduler": ASYNCHRONOUS, "cue.mixture": None}
         model, names = Model.of(scenario, coverage), scenario.cue.mixture or []
         added = {name for name in names if not name.startswith("-")}
         if not model or model.load > 0.005 or not len(names) == len(added) == 3:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
@@ -11,19 +10,15 @@ from pydantic import Field, model_validator
 
 import hopfield_sim as hs
 from hopfield_plugins.inputs import DelayedSequence
+from hopfield_plugins.learning.perceptron import Perceptron
 from hopfield_plugins.squares import add_transpose
 
-_log = logging.getLogger("hopfield_sim.rules")
 _BLOCK = 256  # patterns
 
 
 @hs.hookimpl
 def register_components(register: Callable[..., None]) -> None:
     register(Covariance, Storkey, Perceptron, Sequence)
-
-
-def count_stable(patterns: np.ndarray, fields: np.ndarray) -> int:
-    return int(((fields >= 0) == (patterns > 0)).all(axis=1).sum())
 
 
 class Sequence(hs.LearningRule):
@@ -33,6 +28,7 @@ class Sequence(hs.LearningRule):
     """
 
     type = "sequence"
+    takes_graph = True
     makes_fixed_points = False
     suggests: ClassVar[Mapping[str, str]] = {"scheduler": "synchronous"}
     delay: int | None = Field(
@@ -50,11 +46,18 @@ class Sequence(hs.LearningRule):
             )
         return self
 
+    def check_graph(self) -> None:
+        if self.delay is not None:
+            message = "the delayed term of 'sequence' joins all units, whatever the `connectivity`"
+            raise hs.InputError(message, "delay")
+
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        patterns, scale = lesson.patterns.compact, 1 / lesson.patterns.size / lesson.copies
+        patterns, scale = lesson.patterns.compact, 1 / lesson.neighbours / lesson.copies
         if self.delay is not None:
             return hs.FactorWeights(patterns, scale=scale)
-        return hs.FactorWeights(np.roll(patterns, -1, axis=0), patterns, scale=scale)
+        return hs.FactorWeights(np.roll(patterns, -1, axis=0), patterns, scale=scale).on(
+            lesson.graph
+        )
 
     def inputs(self) -> list[dict[str, Any]]:
         if self.delay is None:
@@ -71,6 +74,7 @@ class Covariance(hs.LearningRule):
     """
 
     type = "covariance"
+    takes_graph = True
     bias: bool | None = Field(
         None, description="Add the biases that centre the fields. By default, for ±1 units alone."
     )
@@ -81,10 +85,15 @@ class Covariance(hs.LearningRule):
         if abs(mean) == 1:
             raise hs.InputError("every unit of every pattern is the same, so nothing varies")
         hs.require_memory(24 * patterns.compact.size, "the centred patterns", power=1)
-        scale = 1 / (patterns.size * (1 - mean**2) * lesson.copies)
+        scale = 1 / (lesson.neighbours * (1 - mean**2) * lesson.copies)
         centre = 0 if self.bias is False else mean
-        weights = hs.FactorWeights(patterns.compact - mean, scale=scale, centre=centre)
-        return weights.matrix() if self.bias else weights  # A matrix keeps them under any units.
+        weights = hs.FactorWeights(patterns.compact - mean, scale=scale, centre=centre).on(
+            lesson.graph
+        )
+        if not self.bias:
+            return weights
+        edges = weights.by_edge()
+        return edges.with_values(edges.values, edges.scale)  # These keep it under any units.
 
 
 class Storkey(hs.LearningRule):
@@ -113,40 +122,3 @@ class Storkey(hs.LearningRule):
             weights *= growth ** len(block)
             np.fill_diagonal(weights, 0)
         return hs.MatrixWeights(weights)
-
-
-class Perceptron(hs.LearningRule):
-    """Adds Hebb's term wherever a unit is not yet stable by the margin (Gardner 1988).
-
-    Its `loss` is the number of such units. The weights are scaled to a mean field of 1.
-    """
-
-    type = "perceptron"
-    iterative = True
-    margin: float = Field(0, ge=0, description="κ: a unit needs ξᵢaᵢ > κ‖wᵢ‖.")
-    max_iterations: int = Field(2000, ge=1, description="The most passes over the patterns.")
-
-    def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        patterns, size = lesson.patterns.values, lesson.patterns.size
-        clean = (lesson.clean or lesson.patterns).values
-        hs.require_memory(32 * size**2, f"the perceptron rule for {size:,} units", power=2)
-        counts = np.zeros((size, size))  # whole numbers, so that ties stay exact
-        for iteration in range(self.max_iterations + 1):
-            fields = patterns @ counts
-            needed = self.margin * np.linalg.norm(counts, axis=0) if self.margin else 0
-            weak = patterns * fields <= needed
-            stable = count_stable(clean, clean @ counts if lesson.noisy else fields)
-            lesson.report(hs.TrainingStep(iteration, int(weak.sum()), stable), counts.view)
-            if not weak.any() or iteration == self.max_iterations:
-                break
-            rows = weak.any(axis=1)
-            counts += add_transpose((patterns * weak)[rows].T @ patterns[rows])
-            np.fill_diagonal(counts, 0)
-        lesson.findings["converged"] = not weak.any()
-        if weak.any():
-            _log.warning(
-                "the perceptron rule did not converge in %d passes: "
-                "lower the margin or the load, or raise max_iterations",
-                self.max_iterations,
-            )
-        return hs.MatrixWeights(counts, 1 / (np.abs(fields).mean() or 1))

@@ -33,6 +33,22 @@ def add_within(
                 row[unit] = min(max(row[unit] + change * pattern[unit], -bound), bound)
 
 
+def add_on_edges(
+    by_unit: np.ndarray,
+    starts: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    step: float,
+    bound: float,
+) -> None:
+    for source in range(len(by_unit)):
+        for edge in range(starts[source], starts[source + 1]):
+            pre, post, weight = by_unit[source], by_unit[targets[edge]], 0.0
+            for k in range(pre.size):
+                weight = min(max(weight + step * pre[k] * post[k], -bound), bound)
+            weights[edge] = weight
+
+
 class Palimpsest(hs.LearningRule):
     """Each pattern is written over the earlier ones, so the latest are always held.
 
@@ -41,6 +57,7 @@ class Palimpsest(hs.LearningRule):
     """
 
     type = "palimpsest"
+    takes_graph = True
     decay: hs.Share | None = Field(None, description="The share that each new pattern erases.")
     bound: float | None = Field(None, gt=0, lt=1e15, description="Or the largest size of a weight.")
 
@@ -58,9 +75,18 @@ class Palimpsest(hs.LearningRule):
             left = (1 - (self.decay or 0)) ** (np.arange(len(patterns))[::-1] // copies) / copies
             kept = left > _FORGOTTEN
             hs.require_memory(32 * size * int(kept.sum()), "the fading patterns", power=1)
-            return hs.FactorWeights(patterns[kept] * np.sqrt(left[kept, None]), scale=1 / size)
+            factors = patterns[kept] * np.sqrt(left[kept, None])
+            return hs.FactorWeights(factors, scale=1 / lesson.neighbours).on(lesson.graph)
+        step = lesson.neighbours**-0.5 / copies
+        if graph := lesson.graph:
+            values, given = (
+                np.empty(graph.edges),
+                (hs.constant(patterns.T), graph.starts, graph.targets),
+            )
+            hs.call_compiled(add_on_edges, *given, values, step, self.bound)
+            return hs.SparseWeights(graph, values)
         hs.require_memory(24 * size**2, f"bounded weights for {size:,} units", power=2)
-        weights, step = np.zeros((size, size)), size**-0.5 / copies
+        weights = np.zeros((size, size))
         for rows in hs.blocks(size, patterns.size // 64):
             hs.call_compiled(add_within, patterns, weights[rows], rows.start, step, self.bound)
         np.fill_diagonal(weights, 0)

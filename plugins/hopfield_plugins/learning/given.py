@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zipfile
 from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -10,6 +11,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 import hopfield_sim as hs
+from hopfield_plugins.graphs.files import MatrixFile
 from hopfield_plugins.squares import gaussian
 
 Side = Annotated[int, Field(ge=1, le=256)]
@@ -21,10 +23,13 @@ def register_components(register: Callable[..., None]) -> None:
 
 
 class Matrix(hs.LearningRule):
-    """Weights written out in full. They need no patterns, and need not be symmetric."""
+    """Weights that are written out. They need no patterns, and need not be symmetric."""
 
     type = "matrix"
-    values: hs.Numbers = Field(description="Row i holds the weights into unit i.")
+    values: hs.Matrix = Field(
+        description="Row i holds the weights into unit i. Sparse ones are a SciPy matrix, a "
+        "networkx graph, or `{size, rows, columns, entries}`."
+    )
     bias: hs.Numbers | None = Field(None, description="One number for each unit, or for all.")
 
     @model_validator(mode="after")
@@ -33,7 +38,10 @@ class Matrix(hs.LearningRule):
         return self
 
     def own_size(self) -> int:
-        return len(self.values)
+        return int(self.values.shape[0])
+
+    def is_sparse(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         return self._weights()
@@ -41,38 +49,72 @@ class Matrix(hs.LearningRule):
     def _weights(self) -> hs.Weights:
         shared = self.bias is not None and self.bias.ndim == 0
         bias = np.full(self.values.shape[:1], self.bias) if shared else self.bias
-        return hs.MatrixWeights(self.values, bias=bias)
+        return _weights_of(self.values, bias)
 
 
-class Saved(hs.LearningRule):
-    """The weights of a network that `net.save` or the terminal UI wrote."""
+def _weights_of(matrix: Any, bias: Any = None) -> hs.Weights:
+    if isinstance(matrix, np.ndarray):
+        return hs.MatrixWeights(matrix, bias=bias)
+    return hs.SparseWeights.of(matrix, bias)
+
+
+class Saved(MatrixFile, hs.LearningRule):
+    """The weights of a saved network, or those of a matrix or an edge list in a file."""
 
     type = "file"
-    path: hs.InputPath = Field(description="The `.npz` file. `patterns: file` can read it too.")
+    path: hs.InputPath = Field(
+        description="An `.npz` from `net.save` or the terminal UI, which `patterns: file` can read "
+        "too; or Matrix Market, SciPy's `.npz`, an edge list or a plain matrix."
+    )
+    size: int | None = Field(
+        None, ge=1, description="N, for an edge list. By default that of the patterns, if any."
+    )
 
     def own_size(self) -> int:
-        return self._weights.size
+        return self._weights(None).size if self._saved else self.size or self.stated_size()
+
+    def size_beside(self, patterns: hs.Patterns | None) -> int:
+        return self._weights(patterns).size
+
+    def is_sparse(self) -> bool:
+        return bool(self._weights(None).graph) if self._saved else self.is_sparse_file()
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
-        return self._weights
+        return self._weights(lesson.clean)
 
     @classmethod
     def recreate(cls, file: str) -> dict[str, Any]:
         return {"path": file}
 
     def inputs(self) -> list[dict[str, Any]]:
-        return list(self._saved.inputs)
+        return list(self._saved.inputs) if self._saved else []
 
-    @cached_property
-    def _saved(self) -> Any:
-        return hs.read_network(self.path)
+    def _weights(self, patterns: hs.Patterns | None) -> hs.Weights:
+        size = self.size or (patterns.size if patterns else None)
+        if size not in self._made:
+            self._made[size] = self._make(size)
+        return self._made[size]
 
-    @property
-    def _weights(self) -> hs.Weights:
-        saved = self._saved
+    def _make(self, size: int | None) -> hs.Weights:
+        if not (saved := self._saved):
+            return _weights_of(self.matrix(size, weighted=True))
         if saved.weights is None:
             raise hs.InputError(f"{self.path} holds no weights; use its patterns with {saved.rule}")
         return saved.weights  # type: ignore[no-any-return]
+
+    @cached_property
+    def _made(self) -> dict[int | None, hs.Weights]:
+        return {}
+
+    @cached_property
+    def _saved(self) -> Any:
+        """The network, if the file is one."""
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                is_network = "header.npy" in archive.namelist()
+        except (OSError, zipfile.BadZipFile):
+            is_network = self.path.suffix.lower() == ".npz"  # Reading it says what is wrong.
+        return hs.read_network(self.path) if is_network else None
 
 
 class RandomWeights(hs.LearningRule):

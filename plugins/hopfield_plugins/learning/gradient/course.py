@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 import hopfield_sim as hs
-from hopfield_plugins.learning.classic import count_stable
 from hopfield_plugins.learning.gradient import minimum
 from hopfield_plugins.learning.gradient.losses import Fit
+from hopfield_plugins.learning.perceptron import count_stable
 
 _log = logging.getLogger("hopfield_sim.gradient")
 _GAP = 1e-8  # of the loss: how far above its minimum counts as there
@@ -90,7 +90,7 @@ class Course:
         )
         stable, seen = count_stable(self._clean, fields), unseen and fit.at(x).mean_loss
         step = hs.TrainingStep(self._iteration, loss, stable, unseen, seen)
-        self._lesson.report(step, lambda: fit.matrix(x))
+        self._lesson.report(step, lambda: fit.matrix(x).T)
         score = -math.inf
         if weights is not None and self._held_out is not None:
             score = fit.mean_loss(weights, self._held_out)

@@ -43,7 +43,7 @@ class _Point(NamedTuple):
     value: float
     mean_loss: float  # of φ
     fields: np.ndarray
-    slopes: np.ndarray  # ∂M/∂wᵢⱼ for each pair, as a symmetric matrix
+    slopes: np.ndarray  # ∂M/∂wᵢⱼ for each pair, as `_by_pair` lays them out
     bends: np.ndarray  # φ″
 
 
@@ -59,7 +59,15 @@ class Fit(hs.Objective):
         self._last: _Point | None = None
 
     @abstractmethod
-    def matrix(self, x: np.ndarray) -> np.ndarray: ...
+    def matrix(self, x: np.ndarray) -> Any:
+        """Wᵀ"""
+
+    def weights(self, x: np.ndarray) -> hs.Weights:
+        return hs.MatrixWeights(self.matrix(x))
+
+    def squares(self, x: np.ndarray, weights: Any) -> float:
+        """Σ wᵢⱼ² over the pairs."""
+        return float(np.vdot(weights, weights)) / 2
 
     @abstractmethod
     def pull_back(self, x: np.ndarray, slopes: np.ndarray) -> np.ndarray:
@@ -79,7 +87,7 @@ class Fit(hs.Objective):
             weights = self.matrix(x)
             fields = self.examples @ weights
             losses, slopes, bends = self.loss(self.examples * fields)
-            value = float(losses.sum() + self.decay / 4 * np.vdot(weights, weights))
+            value = float(losses.sum() + self.decay / 2 * self.squares(x, weights))
             by_pair = self._by_pair(slopes * self.examples, weights)
             last = self._last = _Point(
                 x.copy(), self.decay, value, float(losses.mean()), fields, by_pair, bends
@@ -151,6 +159,38 @@ class FreeFit(PairFit):
         moved = self.loss(margins + np.tensordot(points, slopes, 1))[0] - self.loss(margins)[0]
         decayed = self.decay / 2 * np.square(points).sum(axis=-1)
         return np.asarray(origin.value + moved.sum(axis=(-1, -2)) + decayed)
+
+
+class GraphFit(Fit):
+    """One parameter for each pair of units that a graph joins, one way or both."""
+
+    def __init__(self, examples: np.ndarray, loss: Loss, decay: float, graph: hs.Graph) -> None:
+        super().__init__(examples, loss, decay)
+        self.graph = graph
+
+    def matrix(self, x: np.ndarray) -> Any:
+        return self.graph.matrix(self._by_edge(x)).T
+
+    def weights(self, x: np.ndarray) -> hs.Weights:
+        return hs.SparseWeights(self.graph, self._by_edge(x))
+
+    def squares(self, x: np.ndarray, weights: Any) -> float:
+        return float(x @ x)
+
+    def pull_back(self, x: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+        return np.asarray(slopes[self.graph.leading])
+
+    def hessian_times(self, x: np.ndarray, v: np.ndarray) -> np.ndarray:
+        return self.pull_back(x, self.change_of_slopes(x, self.matrix(v.ravel())))
+
+    def _by_edge(self, x: np.ndarray) -> np.ndarray:
+        half = np.zeros(self.graph.edges)
+        half[self.graph.leading] = x
+        return self.graph.both_ways(half)
+
+    def _by_pair(self, by_field: np.ndarray, decaying: Any) -> np.ndarray:
+        half = self.graph.products(by_field, self.examples)
+        return np.asarray(self.graph.both_ways(half) + self.decay * decaying.data)
 
 
 class HiddenFit(Fit):

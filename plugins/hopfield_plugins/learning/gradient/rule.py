@@ -16,6 +16,7 @@ from hopfield_plugins.learning.gradient.losses import (
     LOSSES,
     Fit,
     FreeFit,
+    GraphFit,
     HiddenFit,
     PairFit,
     Pairs,
@@ -31,7 +32,7 @@ class Gradient(hs.LearningRule):
     """Trains each unit to predict itself from the others (MacKay, algorithm 42.9)."""
 
     type = "gradient"
-    iterative = True
+    iterative = takes_graph = True
     loss: Literal["logistic", "mpf"] = Field("logistic", description="Or minimum probability flow.")
     optimizer: hs.Optimizer = Field("l-bfgs", validate_default=True, description="How to descend.")
     rate: optimizers.Rate = Field(
@@ -81,17 +82,27 @@ class Gradient(hs.LearningRule):
         return self
 
     def check(self, outline: hs.Outline) -> None:
-        self._check_size(outline.size)
+        if not outline.sparse:
+            self._check_size(outline.size)
+
+    def check_graph(self) -> None:
+        for name in "hidden", "free":
+            if getattr(self, name):
+                message = f"`{name}` leaves weights between all units, whatever the `connectivity`"
+                raise hs.InputError(message, name)
 
     def learn(self, lesson: hs.Lesson) -> hs.Weights:
         examples, held_out = lesson.patterns.values, None
-        self._check_size(lesson.patterns.size)
+        if lesson.graph:
+            self._check_edges(lesson.graph)
+        else:
+            self._check_size(lesson.patterns.size)
         if self.early_stopping:
             if len(examples) < 2:
                 raise hs.InputError("it takes two examples to hold one out", "early_stopping")
             cut = max(1, round(_HELD_OUT * len(examples)))
             held_out, examples = np.split(lesson.rng.permutation(examples), [cut])
-        fit, optimizer = self.fit(examples, lesson.copies), self.tuned(self.optimizer)
+        fit, optimizer = self.fit(examples, lesson.copies, lesson.graph), self.tuned(self.optimizer)
         for name in "rate", "line_search":
             given = getattr(self, name) != Gradient.model_fields[name].default
             if given and name not in type(optimizer).model_fields:
@@ -102,7 +113,7 @@ class Gradient(hs.LearningRule):
         if self.decay == "evidence":
             x = self._follow_evidence(fit, course, x, lesson.findings)
         lesson.findings.update(course.conclude())
-        return hs.MatrixWeights(fit.matrix(x))
+        return fit.weights(x)
 
     def _follow_evidence(
         self, fit: Fit, course: Course, x: np.ndarray, findings: dict[str, Any]
@@ -118,14 +129,19 @@ class Gradient(hs.LearningRule):
         course.converged = False
         return x
 
-    def fit(self, examples: np.ndarray, copies: int) -> Fit:
+    def fit(self, examples: np.ndarray, copies: int, graph: hs.Graph | None = None) -> Fit:
         given = examples, LOSSES[self.loss], 1.0 if self.decay == "evidence" else self.decay
+        if graph:
+            return GraphFit(*given, graph)
         if self.free:
             return FreeFit(*given, self.free, _hebb(examples, copies))
         return (HiddenFit if self.hidden else PairFit)(*given)
 
     def first(self, fit: Fit, lesson: hs.Lesson) -> np.ndarray:
         """The parameters at the start."""
+        if graph := lesson.graph:
+            sums = graph.products(fit.examples, fit.examples)[graph.leading]
+            return np.asarray(sums * (self.start == "hebb") / (lesson.neighbours * lesson.copies))
         if not isinstance(fit, PairFit):  # U = 0 has no gradient.
             return np.asarray(
                 lesson.rng.normal(0, 0.1 * fit.size**-0.5, fit.size * (self.hidden or 0))
@@ -141,6 +157,12 @@ class Gradient(hs.LearningRule):
         given = {name: getattr(self, name) for name in ours.keys() & theirs.keys()}
         changed = {name: value for name, value in given.items() if value != ours[name].default}
         return optimizer.model_copy(update=changed)
+
+    def _check_edges(self, graph: hs.Graph) -> None:
+        if not graph.edges:
+            raise hs.InputError("the graph has no edge, so there is no weight to train")
+        self.optimizer.check_size(int(graph.leading.sum()))
+        hs.require_memory(200 * graph.edges, f"training {graph.edges:,} weights", power=1)
 
     def _check_size(self, size: int) -> None:
         if size < 2 or (self.hidden or 0) > size:
