@@ -14,6 +14,7 @@ MODULES = (
     "watching",
     "learning",
     "changing",
+    "graphs",
     "commands",
     "experiments",
 )

@@ -120,7 +120,8 @@ class Response(NamedTuple):
     tolerance: float
     repeats: int
     parameters: np.ndarray  # the words of the rule's table
-    ramps: np.ndarray  # start, end and length for each parameter; empty if none moves
+    ramps: np.ndarray  # for each parameter: its start, its rise in a tick, its end, and that tick
+    moving: int  # how many of them to move
 
 
 class Links(NamedTuple):
@@ -131,12 +132,12 @@ class Links(NamedTuple):
     changed: int
     energy: int
     diagonal: np.ndarray
+    self_coupled: bool  # whether any of that may be other than 0
     exact: bool
     rule: int
     response: Response
     stochastic: bool
-    ramping: bool  # whether a parameter of the units, or an input, moves with time
-    input_ramps: bool
+    input_ramps: bool  # whether the strength of an input moves with time
     ramps_end: float  # the tick at which the last of those does
     time: np.ndarray  # where the inputs read it
     recording: bool

@@ -140,7 +140,7 @@ def take_step(
     size, response, leader = sums.shape[1], pace.response, work.clocks[room.trials[0]]
     first, at_limit = leader.step == 0, leader.step + size > pace.limit
     ticks = leader.ticks if at_limit else leader.ticks + size * pace.wait
-    move_ramps(response, ticks / size)
+    move_ramps(response, ticks)
     going = 0
     for row in range(count):
         trial = room.trials[row]

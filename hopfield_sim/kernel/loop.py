@@ -122,21 +122,24 @@ def update(
     if links.stochastic:
         invoke(links.draw, step - cursor, float(cursor), float(end), 0.0)
     while cursor < end:
-        unit = np.uint64(queue.units[cursor])
+        place = np.uint64(cursor)
+        unit = place if links.fixed_plan else np.uint64(queue.units[place])
         if not links.together:
-            ticks += queue.waits[cursor]
-        if links.ramping:
+            ticks += queue.waits[place]
+        if links.input_ramps:
             links.time[0] = ticks / state.size
-            move_ramps(response, ticks / state.size)
+        move_ramps(response, ticks)
         old = state[unit]
         field = ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
         felt, noise = field, 0.5
         if links.stochastic:
-            felt, noise = field - links.diagonal[unit] * old, links.noise[np.uint64(cursor)]
+            felt = field - links.diagonal[unit] * old if links.self_coupled else field
+            noise = links.noise[place]
         new = ask_rule(links.rule, int(unit), felt, old, noise)
-        if core.frozen[unit]:
+        stirs = new != old or core.unknown[unit] or field != field
+        if stirs and core.frozen[unit]:
             new = old
-        elif new != old or core.unknown[unit] or field != field:
+        elif stirs:
             if not is_allowed(response, new) or field != field:
                 clock.halt, clock.bad_unit = BAD_VALUE if field == field else BAD_FIELD, unit
                 clock.bad_field, clock.bad_old, clock.bad_new = field, old, new

@@ -29,7 +29,7 @@ from hopfield_sim.kernel.contracts import (
     Turn,
     UnitRule,
 )
-from hopfield_sim.kernel.layout import CHANGED, STAGES, TICK, Core, Queue, Response, Trail
+from hopfield_sim.kernel.layout import CHANGED, SLACK, STAGES, TICK, Core, Queue, Response, Trail
 
 _OF_A_KIND = ("reset", "field", "changed", "energy", "exact", "begin", "tick", "at_rest")
 _CHECKED = Options(check_bounds=True)
@@ -98,6 +98,8 @@ class StorePart(Part):
             self.stages
         ):
             return False
+        if store.diagonal.any() and not self.diagonal.any():  # The loop may leave it out.
+            return False
         memory, buffer = workspace(store.memory, self.buffer)
         if buffer is not self.buffer or not rebind(routines, memory):
             return False
@@ -125,8 +127,11 @@ class UnitsPart(Part):
         super().__init__(rule, rule.memory, core)
         self.rule = rule
         slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in rule.parameters]
-        self.ramps = np.array(slopes, np.float64).reshape(-1, 3)
-        arguments = [*self.ramps[:, 1], *([read_only(self.memory), int] if rule.memory else [])]
+        start, self.ends, over = np.array(slopes, np.float64).reshape(-1, 3).T
+        ticks = over * core.state.size
+        rise = (self.ends - start) / np.maximum(ticks, SLACK)
+        self.ramps = np.column_stack([start, rise, self.ends, ticks - SLACK])
+        arguments = [*self.ends, *([read_only(self.memory), int] if rule.memory else [])]
         options = _CHECKED._replace(live_table=rule.steady_from > 0, fuse_products=fused)
         self.update = Routine(rule.update, float, float, float, *arguments, options=options)
         self.noise, self.draw = np.empty(core.state.size * rule.stochastic), None
@@ -145,13 +150,14 @@ class UnitsPart(Part):
             tolerance=float(tolerance) if rule.continuous or schedule.rate != 1 else 0.0,
             repeats=schedule.repeats,
             parameters=self.update.table[1:].view(np.float64),
-            ramps=self.ramps if rule.steady_from else self.ramps[:0],
+            ramps=self.ramps,
+            moving=len(self.ramps) if rule.steady_from else 0,
         )
 
     @cached_property
     def potential(self) -> Routine | Callback | None:
         if self.rule.compiled_potential:
-            return Routine(self.rule.compiled_potential, float, *self.ramps[:, 1])
+            return Routine(self.rule.compiled_potential, float, *self.ends)
         on_arrays = self.rule.potential
         return Callback(lambda x: on_arrays(np.array([x]))[0]) if on_arrays else None
 

@@ -20,7 +20,13 @@ def approach(response: Response, old: float, new: float, unknown: bool) -> float
     return new if (response.rate == 1) | unknown else old + response.rate * (new - old)
 
 
-def move_ramps(response: Response, time: float) -> None:
-    for k in range(len(response.ramps)):
-        start, end, over = response.ramps[k, 0], response.ramps[k, 1], response.ramps[k, 2]
-        response.parameters[k] = end if time >= over else start + (end - start) * time / over
+def move_ramps(response: Response, ticks: float) -> None:
+    """A division here would hold up the decision of every update."""
+    for k in range(response.moving):
+        start, rise, end, until = (
+            response.ramps[k, 0],
+            response.ramps[k, 1],
+            response.ramps[k, 2],
+            response.ramps[k, 3],
+        )
+        response.parameters[k] = end if ticks >= until else start + rise * ticks

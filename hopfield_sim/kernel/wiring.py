@@ -21,7 +21,15 @@ from hopfield_sim.kernel.plasticity import PlasticityPart
 BATCH = 8192
 """The most events in one batch, unless a synchronous step has more."""
 
-_SWITCHES = ("stochastic", "ramping", "input_ramps", "recording", "together", "probing")
+_SWITCHES = (
+    "stochastic",
+    "input_ramps",
+    "recording",
+    "together",
+    "probing",
+    "fixed_plan",
+    "self_coupled",
+)
 
 
 class Wiring:
@@ -72,11 +80,11 @@ class Wiring:
             changed=source.changed.address,
             energy=source.energy.address,
             diagonal=constant(store.diagonal),
+            self_coupled=bool(store.diagonal.any()),
             exact=store.store.exact,
             rule=units.update.address,
             response=units.response(schedule, tolerance),
             stochastic=rule.stochastic,
-            ramping=rule.steady_from > 0 or ramps_end > 0,
             input_ramps=ramps_end > 0,
             ramps_end=ramps_end - SLACK,
             time=inputs.table.time if inputs else np.zeros(1),
@@ -128,7 +136,7 @@ class Wiring:
     def _advance(self, log: Log, samples: np.ndarray) -> Routine:
         links, store, inlined = self.links._replace(recording=log.unit.size > 0), self.source, {}
         if self.busy and links.exact:  # Inlining could reorder a sum of floats, and so a run.
-            response = fixing(links.response, "continuous", "off", "on", "rate")
+            response = fixing(links.response, "continuous", "off", "on", "rate", "moving")
             links = fixing(links._replace(response=response), *_SWITCHES)
             inlined = {"ask_field": store.field, "ask_rule": self.units.update}
             inlined |= {"ask_energy": store.energy, "tell_store": store.changed}

@@ -177,7 +177,7 @@ class Simulator:
     def response(self, unit: int, old: float, fields: np.ndarray, time: float) -> np.ndarray:
         """The mean value that the unit rule gives at that time, for each of some fields."""
         units = UnitsPart(self.unit_rule, Core.blank(self.size))
-        move_ramps(units.response(self.schedule, 0), time)
+        move_ramps(units.response(self.schedule, 0), time * self.size)
         noises = units.even_noise()
         return np.array([np.mean([units.update(unit, a, old, n) for n in noises]) for a in fields])
 
