@@ -69,7 +69,7 @@ def anneal(size, degree):
 
 @benchmark
 def graph_annealing():
-    for size, degree in (2000, 4), (10_000, 6), (2000, 20), (800, 50):
+    for size, degree in (2000, 4), (10_000, 6), (2000, 20), (800, 50), (2000, 50), (10_000, 50):
         yield anneal(size, degree)
 
 

@@ -24,7 +24,7 @@ from numba.np.arrayobj import populate_array
 
 from hopfield_sim.errors import PluginError
 from hopfield_sim.jit import digest
-from hopfield_sim.jit.routine import RAISED, Recipe, invoke, locate
+from hopfield_sim.jit.routine import RAISED, Recipe, invoke, lowest_bit, locate
 
 _log = logging.getLogger("hopfield_sim.compiler")
 _PARAMETERS = (types.int64, types.int64, types.float64, types.float64, types.float64)
@@ -114,6 +114,8 @@ def _jit(value: Any, names: list[str], job: _Job, done: dict[Any, Any]) -> Any:
     """`value`, with every plain function that it can reach replaced by a compiled one."""
     if value is invoke:
         return _invoke
+    if value is lowest_bit:
+        return _lowest_bit
     if not digest.is_own(value):
         return value
     visit = (value, *names) if isinstance(value, ModuleType) else value
@@ -208,6 +210,13 @@ def _invoke_typer(_: Any, routine: Any, index: Any, x: Any, y: Any, z: Any) -> A
     return types.float64(*_PARAMETERS), generate
 
 
+def _lowest_bit_typer(_: Any, bits: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, given: Any) -> Any:
+        return builder.cttz(given[0], ir.IntType(1)(0))
+
+    return types.int64(types.uint64), generate
+
+
 def _as_float_typer(_: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
         if value == types.none:
@@ -218,6 +227,7 @@ def _as_float_typer(_: Any, value: Any) -> Any:
 
 
 _invoke = intrinsic(_invoke_typer)
+_lowest_bit = intrinsic(_lowest_bit_typer)
 _as_float = intrinsic(_as_float_typer)
 
 

@@ -81,6 +81,11 @@ def invoke(routine: int, index: int, x: float, y: float, z: float) -> float:
     return float(_ENTRY(code)(routine, index, x, y, z))
 
 
+def lowest_bit(bits: Any) -> int:
+    """The place of the lowest bit that is set in a uint64, or 64. Compiled, it is one step."""
+    return (int(bits) & -int(bits) or 2**64).bit_length() - 1
+
+
 class Routine:
     """`function` bound to `arguments`: numbers, C-ordered arrays, and named tuples of them.
 

@@ -18,6 +18,9 @@ from hopfield_sim.kernel.random import uniform
 from hopfield_sim.kernel.scale import Scale
 
 
+FORESIGHT = 64  # units
+
+
 class Slope(NamedTuple):
     """A parameter that moves linearly from `start` to `end` during the first `over` sweeps."""
 
@@ -171,6 +174,9 @@ class Store(Lifecycle):
     """Each unit's weight on itself."""
     exact: bool = False
     """True if no rounding can build up in `memory`; otherwise it is reset now and then."""
+    feeds: np.ndarray | None = None
+    """For a graph: a uint64 for each unit u, with bit k set if it may change the field of u + k.
+    Noisy sweeps are then far quicker. Such a store's sums are never reordered."""
 
 
 @dataclass(frozen=True)

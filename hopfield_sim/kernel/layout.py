@@ -145,6 +145,8 @@ class Links(NamedTuple):
     noise: np.ndarray  # for each place in the plan
     plan: int
     fixed_plan: bool  # whether the queue holds it from the start, and for good
+    skipping: bool  # whether units that would stay as they are may be passed over
+    feeds: np.ndarray
     together: bool
     finite: bool
     hands_over: bool

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from hopfield_sim.jit.routine import invoke
+from hopfield_sim.jit.routine import invoke, lowest_bit
 from hopfield_sim.kernel.calls import ask_field, ask_rule, change, measure, reset, stage
+from hopfield_sim.kernel.contracts import FORESIGHT
 from hopfield_sim.kernel.layout import (
     BAD_FIELD,
     BAD_PLAN,
@@ -119,9 +120,21 @@ def update(
     end = clock.planned if links.together else min(clock.planned, cursor + int(most))
     if links.together:
         ticks += end * queue.waits[0]
+    if links.skipping:
+        end = cursor + int(min(end - cursor, max(np.ceil(until - ticks), 1)))
     if links.stochastic:
         invoke(links.draw, step - cursor, float(cursor), float(end), 0.0)
+    doubtful, foreseen = np.uint64(0), cursor
     while cursor < end:
+        if links.skipping:
+            if cursor == foreseen:
+                foreseen = min(cursor + FORESIGHT, end)
+                doubtful = foresee(core, links, cursor, foreseen, ticks)
+            still = min(lowest_bit(doubtful), foreseen - cursor)
+            step, ticks, cursor = step + still, ticks + still, cursor + still
+            if cursor == foreseen:
+                continue
+            doubtful >>= np.uint64(still)
         place = np.uint64(cursor)
         unit = place if links.fixed_plan else np.uint64(queue.units[place])
         if not links.together:
@@ -130,12 +143,7 @@ def update(
             links.time[0] = ticks / state.size
         move_ramps(response, ticks)
         old = state[unit]
-        field = ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
-        felt, noise = field, 0.5
-        if links.stochastic:
-            felt = field - links.diagonal[unit] * old if links.self_coupled else field
-            noise = links.noise[place]
-        new = ask_rule(links.rule, int(unit), felt, old, noise)
+        field, new = decide(core, links, unit, place)
         stirs = new != old or core.unknown[unit] or field != field
         if stirs and core.frozen[unit]:
             new = old
@@ -148,6 +156,8 @@ def update(
             new = approach(response, old, new, core.unknown[unit])
             if not links.together:
                 change(core, links, unit, new, step)
+                if links.skipping:
+                    doubtful |= links.feeds[unit]
                 if recording or links.probing:
                     energy = measure(core, links)
                 if links.probing:
@@ -171,10 +181,13 @@ def update(
             log.old[row], log.new[row], log.energy[row] = old, new, energy
         step += 1
         cursor += 1
+        doubtful >>= np.uint64(1)
         if not links.stochastic:
             core.visited[unit] = step
         if ticks >= until and not links.together:
             break
+    if links.skipping:
+        move_ramps(response, ticks)
     if links.together and clock.halt == RUNNING:
         for k in range(end):
             unit = np.uint64(queue.units[k])
@@ -191,6 +204,32 @@ def update(
             clock.step, clock.ticks, clock.energy = step, ticks, energy
             probe(core, links, end, samples, step - first - 1)
     clock.step, clock.ticks, clock.cursor, clock.energy = step, ticks, cursor, energy
+
+
+def decide(core: Core, links: Links, unit: Any, place: Any) -> tuple[float, float]:
+    """The unit's field, and the value that its rule gives."""
+    old, field = core.state[unit], ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
+    felt, noise = field, 0.5
+    if links.stochastic:
+        felt = field - links.diagonal[unit] * old if links.self_coupled else field
+        noise = links.noise[place]
+    return field, ask_rule(links.rule, int(unit), felt, old, noise)
+
+
+def foresee(core: Core, links: Links, first: int, stop: int, ticks: float) -> Any:
+    """A bit for each of those units that would stir in its turn, if no other did before it.
+
+    A noisy decision is a branch that the processor often guesses wrong, and this has none. The
+    loop then skips each unit that has no bit, unless one that feeds it has changed since.
+    """
+    stirring, ticks = np.uint64(0), ticks + (stop - first)
+    for k in range(stop - first):
+        move_ramps(links.response, ticks)
+        unit, ticks = np.uint64(stop - 1 - k), ticks - 1
+        field, new = decide(core, links, unit, unit)
+        still = abs(new - core.state[unit] + 0 * field) <= 0  # One comparison finds NaN too.
+        stirring = stirring + stirring + np.uint64(core.unknown[unit] | (not still))
+    return stirring
 
 
 def note_change(links: Links, k: int, unit: Any, old: float, field: float) -> None:

@@ -33,9 +33,7 @@ from hopfield_sim.kernel.layout import CHANGED, SLACK, STAGES, TICK, Core, Queue
 
 _OF_A_KIND = ("reset", "field", "changed", "energy", "exact", "begin", "tick", "at_rest")
 _CHECKED = Options(check_bounds=True)
-_VECTORISED = Options(reorder_sums=True)
 _FUSED = Options(fuse_products=True)
-_UPKEEP = Options(reorder_sums=True, may_give_nan=True)
 _STAGE = Options(check_bounds=True, reorder_sums=True, may_give_nan=True)
 
 
@@ -83,11 +81,14 @@ class StorePart(Part):
     def __init__(self, store: Store, core: Core) -> None:
         super().__init__(store, store.memory, core)
         self.store, self.diagonal = store, np.array(store.diagonal, np.float64)
+        self.feeds = np.array(() if store.feeds is None else store.feeds, np.uint64)
         memory, state = self.memory, constant(core.state)
-        self.reset = Routine(store.reset, memory, state, constant(core.unknown), options=_UPKEEP)
-        self.field = Routine(store.field, memory, state, int, options=_VECTORISED)
-        self.changed = Routine(store.changed, memory, state, int, float, options=_UPKEEP)
-        self.energy = Routine(store.energy, memory, state, options=_UPKEEP)
+        reading = Options(reorder_sums=store.feeds is None)
+        upkeep = reading._replace(may_give_nan=True)
+        self.reset = Routine(store.reset, memory, state, constant(core.unknown), options=upkeep)
+        self.field = Routine(store.field, memory, state, int, options=reading)
+        self.changed = Routine(store.changed, memory, state, int, float, options=upkeep)
+        self.energy = Routine(store.energy, memory, state, options=upkeep)
         self.cost = 256 + sum(array.nbytes for array in arrays_in(memory)) // state.size
         self._fields = np.empty(state.size)
 
@@ -104,6 +105,7 @@ class StorePart(Part):
         if buffer is not self.buffer or not rebind(routines, memory):
             return False
         self.store, self.memory, self.diagonal[:] = store, memory, store.diagonal
+        self.feeds[:] = () if store.feeds is None else store.feeds
         return True
 
     def fields(self, field: Routine | None = None) -> np.ndarray:

@@ -29,6 +29,7 @@ _SWITCHES = (
     "probing",
     "fixed_plan",
     "self_coupled",
+    "skipping",
 )
 
 
@@ -93,6 +94,8 @@ class Wiring:
             noise=units.noise,
             plan=order.plan.address,
             fixed_plan=schedule.plan is every_unit,
+            skipping=False,
+            feeds=constant(store.feeds),
             together=schedule.together,
             finite=schedule.finite,
             hands_over=schedule.then is not None,
@@ -135,7 +138,12 @@ class Wiring:
 
     def _advance(self, log: Log, samples: np.ndarray) -> Routine:
         links, store, inlined = self.links._replace(recording=log.unit.size > 0), self.source, {}
-        if self.busy and links.exact:  # Inlining could reorder a sum of floats, and so a run.
+        # Inlining could reorder a sum of floats, and so a run.
+        if self.busy and (links.exact or (links.feeds.size and not self.inputs)):
+            in_turn = links.fixed_plan and not links.together and self.order.schedule.pace == 1
+            unwatched = not (links.recording or links.input_ramps)
+            skipping = links.feeds.size > 0 and links.stochastic and in_turn and unwatched
+            links = links._replace(skipping=skipping)
             response = fixing(links.response, "continuous", "off", "on", "rate", "moving")
             links = fixing(links._replace(response=response), *_SWITCHES)
             inlined = {"ask_field": store.field, "ask_rule": self.units.update}

@@ -10,6 +10,7 @@ import numpy as np
 from hopfield_sim.components.arrays import read_matrix, require_room_for_graph
 from hopfield_sim.errors import InputError
 from hopfield_sim.jit.routine import call_compiled, constant
+from hopfield_sim.kernel.contracts import FORESIGHT
 from hopfield_sim.network.weights import blocks
 
 
@@ -96,6 +97,13 @@ class Graph:
         return constant(loops)
 
     @cached_property
+    def feeds(self) -> np.ndarray:
+        """Which of the next few units each one feeds, as a `Store` has it."""
+        feeds = np.zeros(self.size, np.uint64)
+        call_compiled(_find_near, self.starts, self.targets, feeds)
+        return constant(feeds)
+
+    @cached_property
     def symmetric(self) -> bool:
         """Whether every edge has one that leads back."""
         return bool(self.mirrors.min(initial=0) >= 0)
@@ -168,6 +176,13 @@ def _find_loops(starts: np.ndarray, targets: np.ndarray, loops: np.ndarray) -> N
         for edge in range(starts[unit], starts[unit + 1]):
             if targets[edge] == unit:
                 loops[unit] = edge
+
+
+def _find_near(starts: np.ndarray, targets: np.ndarray, feeds: np.ndarray) -> None:
+    for unit in range(feeds.size):
+        for edge in range(starts[unit], starts[unit + 1]):
+            if 0 <= targets[edge] - unit < FORESIGHT:
+                feeds[unit] |= np.uint64(1) << np.uint64(targets[edge] - unit)
 
 
 def _multiply(

@@ -25,6 +25,8 @@ from hopfield_sim.network.graph import Graph
 from hopfield_sim.network.matrix import MatrixWeights
 from hopfield_sim.network.weights import Weights
 
+_SMALL = 256  # units
+_CROWDED = 8  # units for each neighbour
 _EXACT_SPECTRUM = 1024  # units
 _TOLERANCE = 0.01  # of the lowest eigenvalue of a larger network
 _SAMPLE = 2**20  # weights
@@ -64,6 +66,14 @@ class SparseWeights(EdgeWeights):
 
     def under(self, rule: UnitRule) -> Weights:
         return self._uncentred if self.centring and rule.levels != (-1, 1) else self
+
+    def store(self, *, continuous: bool, sweeps: float = 0) -> Store:
+        """Adding a whole row fills vector lanes, so a crowded graph runs as a matrix. Both stores
+        are then exact."""
+        crowded = self.size >= _SMALL and self.size**2 <= _CROWDED * self.graph.edges
+        if crowded and self._is_exact(continuous):
+            return self._matrix.store(continuous=continuous)
+        return super().store(continuous=continuous)
 
     def as_array(self) -> Any:
         matrix = self.graph.matrix(self.values * self.scale).tocsr()
@@ -124,6 +134,10 @@ class SparseWeights(EdgeWeights):
         return float(lowest - 2 * _TOLERANCE * abs(lowest))
 
     @cached_property
+    def _matrix(self) -> MatrixWeights:
+        return self.matrix()
+
+    @cached_property
     def _uncentred(self) -> SparseWeights:
         return SparseWeights(self.graph, self.values, self.scale)
 
@@ -148,7 +162,7 @@ class SparseWeights(EdgeWeights):
         diagonal[looped] = self.scale * self.values[graph.loops[looped]]
         reset = _reset_plastic if plastic else _reset
         field = exact_field if exact else _careful_field
-        return Store(memory, reset, field, _changed, energy, diagonal, exact)
+        return Store(memory, reset, field, _changed, energy, diagonal, exact, graph.feeds)
 
 
 def _is_symmetric(values: np.ndarray, mirrors: np.ndarray) -> bool:
