@@ -18,7 +18,7 @@ from hopfield_sim.kernel.random import uniform
 from hopfield_sim.kernel.scale import Scale
 
 
-FORESIGHT = 64  # units
+FORESIGHT = 32  # units
 
 
 class Slope(NamedTuple):
@@ -88,6 +88,9 @@ class UnitRule(Lifecycle):
     memory: tuple[Any, ...] = ()
     """A named tuple for the lifecycle to write. If there is one, `update` reads it: it is given
     `memory` and `unit` after the parameters."""
+    barrier: bool = False
+    """Whether it is stochastic, and leaves a unit as it is whenever old × field is above both 0
+    and `temperature` × noise. Sweeps of a graph then pass over such units."""
 
     @property
     def steady_from(self) -> float:
@@ -175,7 +178,7 @@ class Store(Lifecycle):
     exact: bool = False
     """True if no rounding can build up in `memory`; otherwise it is reset now and then."""
     feeds: np.ndarray | None = None
-    """For a graph: a uint64 for each unit u, with bit k set if it may change the field of u + k.
+    """For a graph: a uint64 for each unit u, with bit k < 32 set if it feeds unit u + k.
     Noisy sweeps are then far quicker. Such a store's sums are never reordered."""
 
 

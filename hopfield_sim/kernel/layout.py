@@ -147,6 +147,7 @@ class Links(NamedTuple):
     fixed_plan: bool  # whether the queue holds it from the start, and for good
     skipping: bool  # whether units that would stay as they are may be passed over
     feeds: np.ndarray
+    temperature: np.ndarray  # as a ramp
     together: bool
     finite: bool
     hands_over: bool

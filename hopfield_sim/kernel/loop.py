@@ -33,7 +33,7 @@ from hopfield_sim.kernel.layout import (
     Queue,
 )
 from hopfield_sim.kernel.random import bits
-from hopfield_sim.kernel.response import approach, is_allowed, move_ramps
+from hopfield_sim.kernel.response import approach, is_allowed, move_ramps, on_ramp
 from hopfield_sim.kernel.rest import at_rest, may_rest, review, time_lap, would_move
 
 LONGEST_WAIT = 1e200  # so that no number of waits adds up to infinity
@@ -143,7 +143,11 @@ def update(
             links.time[0] = ticks / state.size
         move_ramps(response, ticks)
         old = state[unit]
-        field, new = decide(core, links, unit, place)
+        field = ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
+        felt, noise = field, 0.5
+        if links.stochastic:
+            felt, noise = felt_field(links, unit, field, old), links.noise[place]
+        new = ask_rule(links.rule, int(unit), felt, old, noise)
         stirs = new != old or core.unknown[unit] or field != field
         if stirs and core.frozen[unit]:
             new = old
@@ -206,30 +210,26 @@ def update(
     clock.step, clock.ticks, clock.cursor, clock.energy = step, ticks, cursor, energy
 
 
-def decide(core: Core, links: Links, unit: Any, place: Any) -> tuple[float, float]:
-    """The unit's field, and the value that its rule gives."""
-    old, field = core.state[unit], ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
-    felt, noise = field, 0.5
-    if links.stochastic:
-        felt = field - links.diagonal[unit] * old if links.self_coupled else field
-        noise = links.noise[place]
-    return field, ask_rule(links.rule, int(unit), felt, old, noise)
+def felt_field(links: Links, unit: Any, field: float, old: float) -> Any:
+    """A stochastic unit is not shown its weight on itself."""
+    return field - links.diagonal[unit] * old if links.self_coupled else field
 
 
 def foresee(core: Core, links: Links, first: int, stop: int, ticks: float) -> Any:
-    """A bit for each of those units that would stir in its turn, if no other did before it.
+    """A bit for each of those units whose `barrier` may not hold it, as the fields stand now.
 
     A noisy decision is a branch that the processor often guesses wrong, and this has none. The
     loop then skips each unit that has no bit, unless one that feeds it has changed since.
     """
-    stirring, ticks = np.uint64(0), ticks + (stop - first)
-    for k in range(stop - first):
-        move_ramps(links.response, ticks)
-        unit, ticks = np.uint64(stop - 1 - k), ticks - 1
-        field, new = decide(core, links, unit, unit)
-        still = abs(new - core.state[unit] + 0 * field) <= 0  # One comparison finds NaN too.
-        stirring = stirring + stirring + np.uint64(core.unknown[unit] | (not still))
-    return stirring
+    ends = on_ramp(links.temperature, ticks), on_ramp(links.temperature, ticks + stop - first)
+    hottest, doubtful = max(ends) * (1 + 1e-9), np.uint64(0)
+    for k in range(np.uint64(stop - first)):
+        unit = np.uint64(first) + k
+        old, field = core.state[unit], ask_field(links.field, np.int64(unit), 0.0, 0.0, 0.0)
+        depth = old * felt_field(links, unit, field, old)
+        held = (depth > 0) & (depth > hottest * links.noise[unit])
+        doubtful |= np.uint64(not held) << k
+    return doubtful
 
 
 def note_change(links: Links, k: int, unit: Any, old: float, field: float) -> None:

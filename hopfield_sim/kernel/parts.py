@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -122,17 +122,22 @@ class StorePart(Part):
         return Routine(read_fields, int, self._fields)
 
 
+def _ramps(parameters: Sequence[float | Slope], size: int) -> np.ndarray:
+    slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in parameters]
+    start, end, over = np.array(slopes, np.float64).reshape(-1, 3).T
+    rise = (end - start) / np.maximum(over * size, SLACK)
+    return np.column_stack([start, rise, end, over * size - SLACK])
+
+
 class UnitsPart(Part):
     """Its parameters stand where their ramps end, until the loop moves them."""
 
     def __init__(self, rule: UnitRule, core: Core, *, fused: bool = False) -> None:
         super().__init__(rule, rule.memory, core)
         self.rule = rule
-        slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in rule.parameters]
-        start, self.ends, over = np.array(slopes, np.float64).reshape(-1, 3).T
-        ticks = over * core.state.size
-        rise = (self.ends - start) / np.maximum(ticks, SLACK)
-        self.ramps = np.column_stack([start, rise, self.ends, ticks - SLACK])
+        self.ramps = _ramps(rule.parameters, core.state.size)
+        self.ends = self.ramps[:, 2]
+        self.temperature = _ramps([rule.temperature or 0.0], core.state.size)[0]
         arguments = [*self.ends, *([read_only(self.memory), int] if rule.memory else [])]
         options = _CHECKED._replace(live_table=rule.steady_from > 0, fuse_products=fused)
         self.update = Routine(rule.update, float, float, float, *arguments, options=options)

@@ -20,13 +20,12 @@ def approach(response: Response, old: float, new: float, unknown: bool) -> float
     return new if (response.rate == 1) | unknown else old + response.rate * (new - old)
 
 
-def move_ramps(response: Response, ticks: float) -> None:
+def on_ramp(ramp: np.ndarray, ticks: float) -> Any:
     """A division here would hold up the decision of every update."""
+    start, rise, end, until = ramp[0], ramp[1], ramp[2], ramp[3]
+    return end if ticks >= until else start + rise * ticks
+
+
+def move_ramps(response: Response, ticks: float) -> None:
     for k in range(response.moving):
-        start, rise, end, until = (
-            response.ramps[k, 0],
-            response.ramps[k, 1],
-            response.ramps[k, 2],
-            response.ramps[k, 3],
-        )
-        response.parameters[k] = end if ticks >= until else start + rise * ticks
+        response.parameters[k] = on_ramp(response.ramps[k], ticks)

@@ -96,6 +96,7 @@ class Wiring:
             fixed_plan=schedule.plan is every_unit,
             skipping=False,
             feeds=constant(store.feeds),
+            temperature=units.temperature,
             together=schedule.together,
             finite=schedule.finite,
             hands_over=schedule.then is not None,
@@ -142,7 +143,7 @@ class Wiring:
         if self.busy and (links.exact or (links.feeds.size and not self.inputs)):
             in_turn = links.fixed_plan and not links.together and self.order.schedule.pace == 1
             unwatched = not (links.recording or links.input_ramps)
-            skipping = links.feeds.size > 0 and links.stochastic and in_turn and unwatched
+            skipping = links.feeds.size > 0 and self.units.rule.barrier and in_turn and unwatched
             links = links._replace(skipping=skipping)
             response = fixing(links.response, "continuous", "off", "on", "rate", "moving")
             links = fixing(links._replace(response=response), *_SWITCHES)

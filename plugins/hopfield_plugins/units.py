@@ -98,7 +98,9 @@ def thermal(
     update: Callable[..., float], noise: Callable[[float], float], temperature: float | hs.Ramp
 ) -> hs.UnitRule:
     given = hs.parameter(temperature)
-    return hs.UnitRule(update, (given,), stochastic=True, temperature=given, noise_from=noise)
+    return hs.UnitRule(
+        update, (given,), stochastic=True, temperature=given, noise_from=noise, barrier=True
+    )
 
 
 def logistic(chance: float) -> float:
