@@ -13,5 +13,6 @@ TEACHING_ORDER = """
     alphabet rules
     error-surface optimal-rate learning-rates optimizers rescued overfitting early-stopping
     hysteresis hopping delayed-sequence imprinting forgetting unlearning sleep
+    lattice onsager dilution small-world two-layers
     dense exponential grey-faces
 """.split()  # noqa: SIM905
