@@ -46,7 +46,10 @@ BUILT_IN = {f"{c.kind} {c.type}": c for c in load_registry().origins}
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_component_keeps_its_contract(name, tmp_path):
     options = OPTIONS.get(name, {})
-    if name.endswith(" file"):
+    if name == "connectivity file":
+        options = {"path": tmp_path / "ring.txt"}
+        options["path"].write_text("".join(f"{k} {(k + 1) % 48}\n" for k in range(48)))
+    elif name.endswith(" file"):
         options = {"path": tmp_path / "net.npz"}
         hs.learn(np.random.default_rng(0).random((3, 48)) < 0.5).save(options["path"])
     assert check_component(BUILT_IN[name], **options) is None

@@ -90,11 +90,11 @@ class MatrixFile(hs.Settings):
         rows, width = table.values.shape
         if self.layout:
             return self.layout == "edges"
-        if rows != width:
+        if rows != width or (table.titled and width <= 3):
             return True
         if not edge_lists.could_be_edges(table.values):
             return False
-        if self.directed or self.first is not None or table.header:
+        if self.directed or self.first is not None:
             return True
         raise hs.InputError(
             f"it could be {rows} edges, or a matrix of {rows} units. "

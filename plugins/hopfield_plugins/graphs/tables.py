@@ -19,36 +19,49 @@ _SAMPLE = 200  # lines
 
 
 class Table:
-    """It may have comments, a header, and the attributes that networkx writes after an edge."""
+    """It may have comments, a header, an index, and the attributes that networkx writes."""
 
     def __init__(self, text: str) -> None:
         text = _COMMENT.sub("", text.replace("\N{MINUS SIGN}", "-").replace('"', ""))
-        text = _ATTRIBUTES.sub(lambda found: found[1] or "1", text) if "{" in text else text
-        self._text = text
+        self._text = _ATTRIBUTES.sub(lambda found: found[1] or "1", text) if "{" in text else text
+        self._header = 0  # the number of its line
         head = list(islice(self._lines(), _SAMPLE))
-        self._separator = separator = find_separator([line for _, line in head])
         if not head:
             raise hs.InputError("it holds no numbers")
-        first = [Numbers()[cell] for cell in split(head[0][1], separator)]
-        self.header = split(head[0][1], separator) if set(first) <= {WORD, EMPTY} else []
-        self._skipped = head[0][0] if self.header else 0
-        if len(head) == bool(self.header):
-            raise hs.InputError("it holds no numbers")
+        self._separator = find_separator([line for _, line in head])
+        first = [Numbers()[cell] for cell in split(head[0][1], self._separator)]
+        self._indexed = first[0] == EMPTY and _counts_up(first[1:])
+        worded = set(first) <= {WORD, EMPTY}
+        if worded or self._indexed:
+            if len(head) == 1:
+                raise hs.InputError("it holds no numbers")
+            self._header = head[0][0]
+        named = worded and _names_its_rows(head[0][1], head[1][1], self._separator)
+        self._indexed |= named or (worded and first[0] == EMPTY)
+        self.titled = worded and not named
+        """Whether its columns have titles, as those of an edge list do."""
         self.values = self._read()
+        rows, width = self.values.shape
+        if not self._header and rows - 1 == width > 3 and _counts_up(first):
+            self._header, self.values = head[0][0], self.values[1:]
 
     def line_of(self, row: int) -> int:
-        return next(islice(self._lines(), row + bool(self.header), None))[0]
+        return next(islice(self._lines(), row, None))[0]
 
     def _lines(self) -> Iterator[tuple[int, str]]:
-        numbered = enumerate(io.StringIO(self._text), 1)
+        """Those below the header that are not blank, with their numbers."""
+        numbered = islice(enumerate(io.StringIO(self._text), 1), self._header, None)
         return ((number, line.rstrip("\n")) for number, line in numbered if line.strip("\t;|, \n"))
 
     def _read(self) -> np.ndarray:
         text = self._text if self._separator == "," else self._text.replace(",", ".")
         delimiter = None if self._separator in " \t" else self._separator
-        lines = io.StringIO(_EMPTY_CELLS.sub("", text) if delimiter else text)
+        text = _EMPTY_CELLS.sub("", text) if delimiter else text
+        if self._indexed:
+            text = re.sub(f"(?m)^ *[^{self._separator}\n]*[{self._separator}]", "", text)
         try:
-            values = np.loadtxt(lines, delimiter=delimiter, skiprows=self._skipped, ndmin=2)
+            lines = io.StringIO(text)
+            values = np.loadtxt(lines, delimiter=delimiter, skiprows=self._header, ndmin=2)
         except ValueError as error:
             raise hs.InputError(self._fault() or str(error)) from None
         if (wrong := ~np.isfinite(values).all(axis=1)).any():
@@ -58,13 +71,27 @@ class Table:
     def _fault(self) -> str | None:
         """NumPy counts rows, and not lines."""
         numbers, first, width = Numbers(), 0, 0
-        separator = " " if self._separator == "\t" else self._separator
-        for number, line in islice(self._lines(), bool(self.header), None):
-            cells = split(line, separator)
-            for column, cell in enumerate(cells, 1):
+        for number, line in self._lines():
+            cells = split(line, self._separator)
+            for column, cell in islice(enumerate(cells, 1), self._indexed, None):
                 if not np.isfinite(numbers[cell]) or cell.strip().isalpha():
                     return f"line {number}, column {column}: '{cell[:30]}' is not a number"
             first, width = (first, width) if first else (number, len(cells))
             if len(cells) != width:
                 return f"line {number} has {len(cells)} values, but line {first} has {width}"
         return None
+
+
+def _counts_up(values: list[float]) -> bool:
+    """Whether they number some columns, from 0 or from 1."""
+    return any(values == list(range(start, start + len(values))) for start in (0, 1))
+
+
+def _names_its_rows(header: str, row: str, separator: str) -> bool:
+    """Whether the first row has the name of the first column of numbers."""
+    titles, cells = split(header, separator), split(row, separator)
+    return (
+        1 < len(cells) <= len(titles) + 1
+        and titles[1 - len(cells)] == cells[0]
+        and WORD not in map(Numbers().__getitem__, cells[1:])
+    )

@@ -49,7 +49,7 @@ class Dilution(hs.Theory):
             scenario, measure
         ):
             return None
-        return model.load * model.size / graph.neighbours
+        return (model.load * model.size - 1) / graph.neighbours  # A pattern is no noise to itself.
 
 
 class Onsager(hs.Theory):

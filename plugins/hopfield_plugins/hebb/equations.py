@@ -175,7 +175,7 @@ def _require(condition: bool, message: str) -> None:
 
 
 def diluted_overlap(load: float) -> float:
-    """The largest m = erf(m/√(2α)), for α = P/K (Derrida, Gardner and Zippelius 1987)."""
+    """The largest m = erf(m/√(2α)), α = (P − 1)/K (Derrida, Gardner and Zippelius 1987)."""
     if load >= 2 / math.pi - 1e-12:
         return 0.0
     spread = math.sqrt(2 * max(load, 1e-9))
