@@ -14,7 +14,8 @@ from hopfield_sim.experiment.cues import CueMaker
 from hopfield_sim.experiment.cutting import cut_by_cue, is_crowded
 from hopfield_sim.experiment.layout import Extent
 from hopfield_sim.experiment.starts import Starts
-from hopfield_sim.network.learning import LearningRule, TrainingStep
+from hopfield_sim.network.graph import Graph
+from hopfield_sim.network.learning import Connectivity, LearningRule, TrainingStep
 from hopfield_sim.network.outline import Outline
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import Model, Watch, check_connectivity, load_patterns, train
@@ -180,7 +181,11 @@ class Point(Extent):
 
     def is_sparse(self, rule: LearningRule) -> bool:
         with calling_plugin("weights"):
-            return self.scenario.connectivity is not None or rule.is_sparse()
+            return bool(self.scenario.connectivity or rule.is_sparse() or self._inherits(rule))
+
+    def _inherits(self, rule: LearningRule) -> bool:
+        """Whether it learns in place of given weights, and so on their graph."""
+        return self.scenario.weights.is_sparse() and rule.own_size() is None
 
     def train(self, network: int) -> Model:
         if network == 0 and self._first:
@@ -205,7 +210,10 @@ class Point(Extent):
             for tell in filter(None, (hook, self.experiment.on_training_step)):
                 tell(step=step)
 
-        examples, connectivity = self.scenario.examples, self.scenario.connectivity
+        connectivity: Connectivity | Graph | None = self.scenario.connectivity
+        examples = self.scenario.examples
+        if self._inherits(rule) and (graph := self.train(network).weights.graph):
+            connectivity = graph.without_loops()
         return train(rule, patterns, self.seed, network, examples, on_step, watch, connectivity)
 
     def simulator(

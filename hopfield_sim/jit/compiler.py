@@ -24,7 +24,7 @@ from numba.np.arrayobj import populate_array
 
 from hopfield_sim.errors import PluginError
 from hopfield_sim.jit import digest
-from hopfield_sim.jit.routine import RAISED, Recipe, invoke, lowest_bit, locate
+from hopfield_sim.jit.routine import RAISED, Recipe, invoke, locate, lowest_bit
 
 _log = logging.getLogger("hopfield_sim.compiler")
 _PARAMETERS = (types.int64, types.int64, types.float64, types.float64, types.float64)

@@ -17,7 +17,6 @@ from hopfield_sim.jit.routine import invoke
 from hopfield_sim.kernel.random import uniform
 from hopfield_sim.kernel.scale import Scale
 
-
 FORESIGHT = 32  # units
 
 

@@ -225,7 +225,7 @@ def foresee(core: Core, links: Links, first: int, stop: int, ticks: float) -> An
     hottest, doubtful = max(ends) * (1 + 1e-9), np.uint64(0)
     for k in range(np.uint64(stop - first)):
         unit = np.uint64(first) + k
-        old, field = core.state[unit], ask_field(links.field, np.int64(unit), 0.0, 0.0, 0.0)
+        old, field = core.state[unit], ask_field(links.field, int(unit), 0.0, 0.0, 0.0)
         depth = old * felt_field(links, unit, field, old)
         held = (depth > 0) & (depth > hottest * links.noise[unit])
         doubtful |= np.uint64(not held) << k

@@ -124,9 +124,8 @@ class StorePart(Part):
 
 def _ramps(parameters: Sequence[float | Slope], size: int) -> np.ndarray:
     slopes = [p if isinstance(p, Slope) else Slope(p, p, 0.0) for p in parameters]
-    start, end, over = np.array(slopes, np.float64).reshape(-1, 3).T
-    rise = (end - start) / np.maximum(over * size, SLACK)
-    return np.column_stack([start, rise, end, over * size - SLACK])
+    rows = [(a, (b - a) / max(over * size, SLACK), b, over * size - SLACK) for a, b, over in slopes]
+    return np.array(rows, np.float64).reshape(-1, 4)
 
 
 class UnitsPart(Part):

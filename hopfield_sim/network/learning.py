@@ -138,8 +138,8 @@ class LearningRule(NetworkComponent):
         """Raise `InputError` if it cannot learn on a graph."""
         if not self.takes_graph:
             raise InputError(
-                f"the rule '{self.type}' cannot keep to the edges of a `connectivity`. "
-                "Leave that out, or take a rule that can, such as `hebb` or `gradient`"
+                f"the rule '{self.type}' cannot keep to the edges of a graph. Leave out "
+                "`connectivity`, or take a rule that can, such as `hebb` or `gradient`"
             )
 
     def inputs(self) -> list[dict[str, Any]]:

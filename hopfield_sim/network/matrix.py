@@ -75,8 +75,8 @@ class MatrixWeights(EdgeWeights):
         # Integers add several times faster.
         kind = np.int32 if self.values.dtype == np.int8 else np.float64
         with np.errstate(over="ignore"):
-            parts = (np.abs(self.values[rows]) for rows in blocks(self.size, self.size))
-            return np.concatenate([part.sum(axis=1, dtype=kind) for part in parts], dtype=float)
+            parts = (self.values[rows] for rows in blocks(self.size, self.size))
+            return np.concatenate([np.abs(part).sum(1, kind) for part in parts], dtype=float)
 
     def _times(self, states: np.ndarray, kind: Any) -> np.ndarray:
         """Σⱼ valuesᵢⱼ sⱼ. A large matrix is turned into floats a piece at a time."""

@@ -115,7 +115,10 @@ class SparseWeights(EdgeWeights):
         return strongest * self.scale
 
     def sample(self) -> np.ndarray:
-        return np.asarray(self.values[:: self.graph.edges // _SAMPLE + 1] * self.scale)
+        if self.graph.edges <= _SAMPLE:
+            return np.asarray(self.values * self.scale)
+        # Evenly spaced ones could all be each unit's first.
+        return np.asarray(np.random.default_rng(0).choice(self.values, _SAMPLE) * self.scale)
 
     def lowest_eigenvalue(self) -> float:
         return self._lowest_eigenvalue

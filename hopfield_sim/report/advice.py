@@ -65,7 +65,7 @@ def remedy(
     work, registry = patterns.size * len(patterns) ** 2, point.experiment.registry
     if chosen.own_size() or not chosen.makes_fixed_points or work > _MOST_WORK:
         return None
-    if point.scenario.connectivity:  # No rule is sure to hold patterns on a graph.
+    if point.is_sparse(chosen):  # No rule is sure to hold patterns on a graph.
         return None
     for kind in reversed(registry.subclasses(LearningRule)):
         if kind.type == chosen.type or not kind.holds(patterns):

@@ -96,7 +96,7 @@ def network_figure(model: Model, damaged: Weights | None = None) -> Figure:
             _matrix(next(axes), values, weights.size, f"weights{sampled}")
             histogram = next(axes)
             histogram.hist(weights.sample(), 51)
-            histogram.set(xlabel="weight", ylabel="count")
+            histogram.set(xlabel="weight", ylabel="count" if stride == 1 else "count in a sample")
         if patterns:
             which, plot = inspection.spread_units(len(patterns), 512), next(axes)
             _matrix(plot, inspection.pattern_overlaps(patterns, which), len(patterns), "overlaps")

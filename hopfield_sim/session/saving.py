@@ -44,7 +44,8 @@ def save(session: Session, path: Path) -> None:
         data["patterns"] = next(recreating(PatternSource, model.patterns, network_file.name))
     connectivity = scenario.connectivity
     learned = rule and not rule.files() and session.network == 0
-    learned = learned and not (connectivity and connectivity.files())
+    if rule and model.weights.graph and not rule.is_sparse():
+        learned = learned and connectivity and not connectivity.files()
     intact = (
         learned and sim.weights is model.weights.under(sim.unit_rule)
     ) or not sim.weights.arrays()

@@ -100,10 +100,14 @@ class Viewer:
 
 
 def _first_speed(point: Point) -> float:
-    """A sweep in a few seconds, or a few in a second where a run takes dozens."""
+    """A sweep in a few seconds, or a few in a second where a run takes dozens.
+
+    A ramp of the units is over in about half a minute.
+    """
     outline = point.outline()
     long = outline.continuous or not point.scenario.is_fixed(outline)
     wanted = point.size / outline.schedule.pace * (3 if long else 1 / 3)
+    wanted = max(wanted, point.size / outline.schedule.pace * outline.unit_rule.steady_from / 30)
     return min(SPEEDS, key=lambda speed: abs(math.log(speed / wanted)))
 
 

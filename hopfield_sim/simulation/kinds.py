@@ -150,7 +150,8 @@ class Plasticity(NetworkComponent):
     every: float = Field(1.0, ge=1e-6, description="The time between two changes of the weights.")
 
     @abstractmethod
-    def synapse(self, size: int) -> Synapse: ...
+    def synapse(self, neighbours: float) -> Synapse:
+        """`neighbours` is N or, on a graph, the mean number that feed a unit."""
 
     def check(self, outline: Outline) -> None:
         if outline.learning_rule and not outline.learning_rule.pairwise:

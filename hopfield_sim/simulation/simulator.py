@@ -220,7 +220,8 @@ class Simulator:
         if (plasticity := self.dynamics.plasticity) is None:
             return None
         with calling_plugin("plasticity"):
-            return Plastic(plasticity.synapse(self.size), plasticity.every)
+            neighbours = (graph.neighbours or 1) if (graph := self.weights.graph) else self.size
+            return Plastic(plasticity.synapse(neighbours), plasticity.every)
 
     def reported(
         self,

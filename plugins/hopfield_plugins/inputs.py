@@ -198,6 +198,8 @@ class DelayedSequence(hs.Input):
     def check(self, outline: hs.Outline) -> None:
         if outline.stored.grey:
             raise hs.InputError("a sequence needs patterns of on and off")
+        if outline.sparse:
+            raise hs.InputError("'delayed-sequence' joins all units, and these are on a graph")
         what = f"a delay of {self.delay:,} sweeps in {outline.size:,} units"
         hs.require_memory(32 * (self.delay + 1) * outline.size, what, power=1)
 

@@ -19,7 +19,10 @@ def hebb(weight: float, pre: float, post: float, kept: float, rate: float) -> fl
 
 
 class HebbianPlasticity(hs.Plasticity):
-    """Learns the states that it visits: W ← (1 − decay) W + rate s sᵀ / N, off the diagonal."""
+    """Learns the states that it visits: W ← (1 − decay) W + rate s sᵀ / N, off the diagonal.
+
+    On a graph, the mean number of neighbours stands for N.
+    """
 
     type = "hebb"
     rate: float = Field(
@@ -27,5 +30,5 @@ class HebbianPlasticity(hs.Plasticity):
     )
     decay: hs.Share = Field(0.0, description="The share of each weight that is lost each time.")
 
-    def synapse(self, size: int) -> hs.Synapse:
-        return hs.Synapse(hebb, (1 - self.decay, self.rate / size), symmetric=True)
+    def synapse(self, neighbours: float) -> hs.Synapse:
+        return hs.Synapse(hebb, (1 - self.decay, self.rate / neighbours), symmetric=True)

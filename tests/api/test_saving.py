@@ -62,7 +62,7 @@ def test_a_file_of_format_version_1_still_opens():
 @pytest.mark.parametrize(
     ("header", "parts", "cause"),
     [
-        ({"version": 2}, {}, "format version 2"),
+        ({"version": 3}, {}, "format version 3"),
         ({"format": "other"}, {}, "not a saved network"),
         ({"scale": float("nan")}, {}, "not finite"),
         ({"notes": {"coding": 3}}, {}, "notes are damaged"),

@@ -167,7 +167,7 @@ def test_training_finds_the_minimum_over_the_edges(symmetric):
 def test_the_perceptron_rule_keeps_to_the_edges(symmetric):
     mask, counts = drawn_mask(symmetric), np.zeros((24, 24))
     for _ in range(30):
-        weak = PATTERNS * (PATTERNS @ counts.T) <= 0.3 * np.linalg.norm(counts, axis=1)
+        weak = 0.3 * np.linalg.norm(counts, axis=1) >= PATTERNS * (PATTERNS @ counts.T)
         terms = mask * ((weak * PATTERNS).T @ PATTERNS)
         counts += mask * (terms + terms.T)
     rule = {"type": "perceptron", "margin": 0.3, "max_iterations": 30}

@@ -36,6 +36,11 @@ SAVED = {
     "weighted.edgelist": lambda path: nx.write_weighted_edgelist(GRAPH, path),
     "pandas.csv": lambda path: nx.to_pandas_edgelist(GRAPH).to_csv(path, index=False),
     "indexed.csv": lambda path: nx.to_pandas_edgelist(GRAPH).to_csv(path),
+    "turned.csv": lambda path: nx.to_pandas_edgelist(GRAPH).iloc[:, [2, 0, 1]].to_csv(path),
+    "coloured.txt": text(
+        """0 1 {"weight": 0.5}\n0 2 {'color': '#f00', 'weight': -2}\n1 2 {'my_weight': 4}\n"""
+        "2 4 {'weight': np.float64(3.0)}"
+    ),
     "market.mtx": lambda path: io.mmwrite(path, sparse.coo_array(WEIGHTS)),
     "full.mtx": lambda path: io.mmwrite(path, WEIGHTS),
     "scipy.npz": lambda path: sparse.save_npz(path, sparse.csr_array(WEIGHTS)),
@@ -97,6 +102,7 @@ MARKET = "%%MatrixMarket matrix coordinate real general\n"
         ("# a\n\n0 1\n1 x\n2 3\n", "line 4, column 2: 'x' is not a number"),
         ("0 1\n\n1 2 3\n", "line 3 has 3 values, but line 1 has 2"),
         ("u v\n0 1\n1 2.5\n", "line 3: 2.5 is no unit's number"),
+        ("0 1 1\n1 2 50%\n", "line 2, column 3: '50%' is not a number"),
         ("0 1 1\n1 2 nan\n", "line 2: a value is not finite"),
         ("0 1\n1 2\n0 9\n", "line 3: there is no unit 9 among the 5"),
         ("0 1 1\n1 0 2\n", "line 2 gives another weight to the edge of line 1"),

@@ -112,7 +112,10 @@ def test_passing_over_units_changes_no_run(units, step, symmetric, temperature, 
 def test_plasticity_changes_the_edges_alone(symmetric):
     values = drawn_weights(2, 12, symmetric=symmetric)
     changing = (values != 0) & ~np.eye(12, dtype=bool)
-    options = {"plasticity": {"type": "hebb", "rate": 6, "decay": 0.25}, "max_sweeps": 5}
+    options = {
+        "plasticity": {"type": "hebb", "rate": changing.sum() / 24, "decay": 0.25},
+        "max_sweeps": 5,
+    }
     sim = from_matrix(sparse.csr_array(values)).simulate(np.ones(12), seed=1, **options)
     state = np.ones(12)
     for event in sim.events():
@@ -210,6 +213,23 @@ def test_a_saved_moment_keeps_the_graph(tmp_path, damaged):
     save(session, tmp_path / "moment.yaml")
     reopened = Session(load_point(tmp_path / "moment.yaml"))
     assert (reopened.sim.weights.as_array() != session.sim.weights.as_array()).nnz == 0
+
+
+def test_learning_again_keeps_the_graph_of_given_weights(tmp_path):
+    (net := sample_network()).save(path := tmp_path / "net.npz")
+    both = {"type": "file", "path": path}
+    session = Session(load_point({"patterns": both, "weights": both}))
+    session.set_rule("hebb")
+    save(session, tmp_path / "moment.yaml")
+    for sim in session.sim, Session(load_point(tmp_path / "moment.yaml")).sim:
+        assert np.array_equal(sim.weights.as_array().indices, net.weights.indices)
+    with pytest.raises(hs.InputError, match="'projection' cannot keep"):
+        session.set_rule("projection")
+
+
+def test_a_delayed_sequence_is_refused_since_it_joins_all_units():
+    with pytest.raises(hs.InputError, match="joins all units"):
+        sample_network().recall(np.ones(30), input={"type": "delayed-sequence", "delay": 1})
 
 
 def test_nothing_needs_a_matrix(tmp_path):

@@ -199,7 +199,7 @@ def test_plasticity_that_runs_away_is_named():
     class Runaway(hs.Plasticity):
         type = "runaway"
 
-        def synapse(self, size):
+        def synapse(self, neighbours):
             return hs.Synapse(explode)
 
     with pytest.raises(hs.PluginError, match=r"explode.*keep every weight"):

@@ -120,6 +120,7 @@ class WeightNoise(WeightDamage):
         if (graph := weights.graph) is None:
             values += gaussian(weights.size, sigma, rng, symmetric=self.symmetric)
         else:
+            hs.require_memory(40 * graph.edges, f"noise in {graph.edges:,} weights", power=1)
             noise = rng.normal(0, sigma, graph.edges)
             noise[graph.loops[graph.loops >= 0]] = 0
             noise *= graph.leading | (not self.symmetric)
@@ -128,7 +129,7 @@ class WeightNoise(WeightDamage):
 
 
 def _floats(weights: hs.EdgeWeights) -> np.ndarray:
-    hs.require_memory(16 * weights.values.size, f"the weights of {weights.size:,} units as floats")
+    hs.require_memory(8 * weights.values.size, f"the weights of {weights.size:,} units as floats")
     return np.asarray(weights.values * weights.scale)
 
 

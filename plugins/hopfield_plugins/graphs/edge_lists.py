@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 import hopfield_sim as hs
 from hopfield_plugins.graphs.tables import Table
+
+_ROLES = {"source": 0, "src": 0, "from": 0, "target": 1, "dst": 1, "to": 1, "weight": 2}
 
 
 def could_be_edges(values: np.ndarray) -> bool:
@@ -21,17 +24,18 @@ def sparse_matrix(
     """Entry (v, u) is the weight of the edge u → v. With no `size`, the last unit is in an edge."""
     from scipy.sparse import csc_array
 
-    ends = _ends(table)
+    values = _in_order(table)
+    ends = _ends(table, values)
     ends -= _first_unit(ends, size) if first is None else first
     size = size or int(ends.max()) + 1
     hs.require_room_for_graph(size, len(ends) * (2 - directed))
     if (outside := (ends < 0) | (ends >= size)).any():
         row, column = divmod(int(outside.argmax()), 2)
         raise hs.InputError(
-            f"line {table.line_of(row)}: there is no unit {table.values[row, column]:.0f} "
+            f"line {table.line_of(row)}: there is no unit {values[row, column]:.0f} "
             f"among the {size:,}"
         )
-    weights = table.values[:, 2] if weighted and table.values.shape[1] > 2 else np.ones(len(ends))
+    weights = values[:, 2] if weighted and values.shape[1] > 2 else np.ones(len(ends))
     if not directed:
         ends.sort(axis=1)
     keys = ends[:, 0] * size + ends[:, 1]
@@ -51,14 +55,28 @@ def sparse_matrix(
     return matrix + csc_array((back, (sources, targets)), shape=(size, size))
 
 
-def _ends(table: Table) -> np.ndarray:
-    rows, width = table.values.shape
+def last_unit(table: Table) -> int:
+    return int(_ends(table, _in_order(table)).max())
+
+
+def _in_order(table: Table) -> np.ndarray:
+    """Source, target and weight, wherever their titles say that they are."""
+    if len(table.titles) != table.values.shape[1]:
+        return table.values
+    taken = {_ROLES[title] for title in table.titles if title in _ROLES}
+    free = (role for role in count() if role not in taken)
+    roles = [_ROLES[title] if title in _ROLES else next(free) for title in table.titles]
+    return table.values[:, np.argsort(roles, kind="stable")]
+
+
+def _ends(table: Table, values: np.ndarray) -> np.ndarray:
+    rows, width = values.shape
     if width not in (2, 3):
         raise hs.InputError(
             f"it has {rows:,} rows of {width:,} values. An edge list has two or three in each, "
             "and a matrix is square"
         )
-    ends = table.values[:, :2]
+    ends = values[:, :2]
     if (wrong := (ends < 0) | (ends % 1 != 0) | (ends > 2**53)).any():
         row, column = divmod(int(wrong.argmax()), 2)
         raise hs.InputError(f"line {table.line_of(row)}: {ends[row, column]:g} is no unit's number")

@@ -20,6 +20,7 @@ from hopfield_plugins.graphs import edge_lists
 from hopfield_plugins.graphs.tables import Table
 
 MAX_BYTES = 2**30
+_OTHERWISE = "Save it as UTF-8 text, as Matrix Market, or with `scipy.sparse.save_npz`"
 
 
 class MatrixFile(hs.Settings):
@@ -45,7 +46,8 @@ class MatrixFile(hs.Settings):
     def stated_size(self) -> int:
         """That of a matrix, or the units up to the last in an edge list."""
         if isinstance(content := self._content, Table):
-            return int(content.values[:, :2].max()) + 1 - (self.first or 0)
+            with self._naming():
+                return edge_lists.last_unit(content) + 1 - (self.first or 0)
         return int(content.shape[0])
 
     def is_sparse_file(self) -> bool:
@@ -81,7 +83,7 @@ class MatrixFile(hs.Settings):
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
         except UnicodeDecodeError as error:
-            raise hs.InputError(f"byte {error.start + 1} is not UTF-8 text") from None
+            raise hs.InputError(f"byte {error.start + 1} is not UTF-8 text. {_OTHERWISE}") from None
         if text.lstrip()[:14].lower() == "%%matrixmarket" or ".mtx" in self.path.name.lower():
             return _matrix_market(text)
         return Table(text)
@@ -90,7 +92,7 @@ class MatrixFile(hs.Settings):
         rows, width = table.values.shape
         if self.layout:
             return self.layout == "edges"
-        if rows != width or (table.titled and width <= 3):
+        if rows != width or (table.titles and width <= 3):
             return True
         if not edge_lists.could_be_edges(table.values):
             return False

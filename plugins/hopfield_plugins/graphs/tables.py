@@ -12,8 +12,8 @@ import numpy as np
 import hopfield_sim as hs
 from hopfield_plugins.files.cells import EMPTY, WORD, Numbers, find_separator, split
 
-_COMMENT = re.compile(r"[#%].*")
-_ATTRIBUTES = re.compile(r"\{(?:[^{}\n]*?'weight': (?:np\.\w+\()?([^,)}]+))?[^{}\n]*\}")
+_COMMENT = re.compile(r"#.*|(?<!\d)%.*")
+_ATTRIBUTES = re.compile(r"\{(?:[^{}\n]*?\b'?weight'?: *(?:np\.\w+\()?([^,)}]+))?[^{}\n]*\}")
 _EMPTY_CELLS = re.compile(r"[\t;|, ]+$", re.MULTILINE)
 _SAMPLE = 200  # lines
 
@@ -22,8 +22,9 @@ class Table:
     """It may have comments, a header, an index, and the attributes that networkx writes."""
 
     def __init__(self, text: str) -> None:
-        text = _COMMENT.sub("", text.replace("\N{MINUS SIGN}", "-").replace('"', ""))
-        self._text = _ATTRIBUTES.sub(lambda found: found[1] or "1", text) if "{" in text else text
+        text = text.replace("\N{MINUS SIGN}", "-").replace('"', "")
+        text = _ATTRIBUTES.sub(lambda found: found[1] or "1", text) if "{" in text else text
+        self._text = _COMMENT.sub("", text)
         self._header = 0  # the number of its line
         head = list(islice(self._lines(), _SAMPLE))
         if not head:
@@ -38,8 +39,9 @@ class Table:
             self._header = head[0][0]
         named = worded and _names_its_rows(head[0][1], head[1][1], self._separator)
         self._indexed |= named or (worded and first[0] == EMPTY)
-        self.titled = worded and not named
-        """Whether its columns have titles, as those of an edge list do."""
+        titles = split(head[0][1], self._separator) if worded and not named else []
+        self.titles = [title.strip().casefold() for title in titles[self._indexed :]]
+        """Those of its columns, if it has some as an edge list does."""
         self.values = self._read()
         rows, width = self.values.shape
         if not self._header and rows - 1 == width > 3 and _counts_up(first):
