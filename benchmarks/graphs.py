@@ -27,17 +27,18 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 
-def spin_glass(size, degree):
-    """Couplings of ±1: Hebb's rule on one pattern gives the edges, and chance their signs."""
-    graph = {"type": "random", "neighbours": degree}
+def spin_glass(size, degree, kind):
+    """Hebb's rule on one pattern gives the edges, and chance their couplings."""
+    graph = "lattice" if kind == "lattice" else {"type": "random", "neighbours": degree}
     upper = sparse.triu(hs.learn(np.ones(size), connectivity=graph, seed=degree).weights)
-    upper.data = np.random.default_rng(degree).choice([-1.0, 1.0], upper.nnz)
+    normal = np.random.default_rng(degree).normal(size=upper.nnz)
+    upper.data = normal if kind == "Gaussian" else np.sign(normal)
     return upper
 
 
-def anneal(size, degree):
+def anneal(size, degree, kind="±1"):
     """Both sides visit the units in turn, and cool linearly from 1.2 to 0.1 of the r.m.s. field."""
-    upper = spin_glass(size, degree)
+    upper = spin_glass(size, degree, kind)
     net = hs.learn(None, {"type": "matrix", "values": upper + upper.T})
     hot, cold = 1.2 * degree**0.5, 0.1 * degree**0.5
     units = {"type": "metropolis", "temperature": {"from": hot, "to": cold, "over": SWEEPS}}
@@ -63,14 +64,17 @@ def anneal(size, degree):
 
     (our_time, _), energies = race(ours, dwave, rounds=3)
     agree(*energies)
-    work, updates = f"annealing, N = {size:,}, {degree} neighbours", SWEEPS * READS * size
+    work, updates = f"annealing, N = {size:,}, {degree} neighbours, {kind}", SWEEPS * READS * size
     return Row(work, "dwave-samplers", our_time / updates, min(sampling_times) / updates, "2×")
 
 
 @benchmark
 def graph_annealing():
-    for size, degree in (2000, 4), (10_000, 6), (2000, 20), (800, 50), (2000, 50), (10_000, 50):
+    for size, degree in (2000, 4), (10_000, 6), (2000, 20), (800, 50), (10_000, 50):
         yield anneal(size, degree)
+    yield anneal(10_000, 4, "lattice")
+    yield anneal(2000, 6, "Gaussian")
+    yield anneal(10_000, 50, "Gaussian")
 
 
 @benchmark

@@ -207,10 +207,9 @@ class Engine:
     def set_input(self, values: np.ndarray) -> None:
         """Those of the row by hand."""
         assert self.wiring.inputs
-        self.wiring.inputs.table.values[-1] = values
-        self.wiring.inputs.table.products[-1] = (
-            self.wiring.inputs.table.values[-1] @ self.core.state
-        )
+        table = self.wiring.inputs.table
+        table.values[-1] = values
+        table.products[-1] = table.values[-1] @ self.core.state
 
     def learn(self) -> None:
         if (part := self.wiring.plasticity) is None:

@@ -13,8 +13,8 @@ import hopfield_sim as hs
 from hopfield_plugins.files.cells import EMPTY, WORD, Numbers, find_separator, split
 
 _COMMENT = re.compile(r"#.*|(?<!\d)%.*")
-_ATTRIBUTES = re.compile(r"\{(?:[^{}\n]*?\b'?weight'?: *(?:np\.\w+\()?([^,)}]+))?[^{}\n]*\}")
-_EMPTY_CELLS = re.compile(r"[\t;|, ]+$", re.MULTILINE)
+_ATTRIBUTES = re.compile(r"\{(?:[^{}\n]*?\b'?weight'?: *(?:np\.\w+\()?([^,)}\n]+))?[^{}\n]*\}")
+_EMPTY_CELLS = re.compile(r"(?<![\t;|, ])[\t;|, ]++$", re.MULTILINE)
 _SAMPLE = 200  # lines
 
 
@@ -31,14 +31,14 @@ class Table:
             raise hs.InputError("it holds no numbers")
         self._separator = find_separator([line for _, line in head])
         first = [Numbers()[cell] for cell in split(head[0][1], self._separator)]
-        self._indexed = first[0] == EMPTY and _counts_up(first[1:])
+        self._indexed = first[:1] == [EMPTY] and _counts_up(first[1:])
         worded = set(first) <= {WORD, EMPTY}
         if worded or self._indexed:
             if len(head) == 1:
                 raise hs.InputError("it holds no numbers")
             self._header = head[0][0]
         named = worded and _names_its_rows(head[0][1], head[1][1], self._separator)
-        self._indexed |= named or (worded and first[0] == EMPTY)
+        self._indexed |= named or (worded and first[:1] == [EMPTY])
         titles = split(head[0][1], self._separator) if worded and not named else []
         self.titles = [title.strip().casefold() for title in titles[self._indexed :]]
         """Those of its columns, if it has some as an edge list does."""
