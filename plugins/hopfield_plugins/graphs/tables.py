@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Table:
     def __init__(self, text: str) -> None:
         text = text.replace("\N{MINUS SIGN}", "-").replace('"', "")
         text = _ATTRIBUTES.sub(lambda found: found[1] or "1", text) if "{" in text else text
-        self._text = _COMMENT.sub("", text)
+        self._text = _COMMENT.sub("", text) if "#" in text or "%" in text else text
         self._header = 0  # the number of its line
         head = list(islice(self._lines(), _SAMPLE))
         if not head:
@@ -65,15 +65,16 @@ class Table:
             lines = io.StringIO(text)
             values = np.loadtxt(lines, delimiter=delimiter, skiprows=self._header, ndmin=2)
         except ValueError as error:
-            raise hs.InputError(self._fault() or str(error)) from None
+            raise hs.InputError(self._fault(str(error))) from None
         if (wrong := ~np.isfinite(values).all(axis=1)).any():
             raise hs.InputError(f"line {self.line_of(int(wrong.argmax()))}: a value is not finite")
         return values
 
-    def _fault(self) -> str | None:
-        """NumPy counts rows, and not lines."""
-        numbers, first, width = Numbers(), 0, 0
-        for number, line in self._lines():
+    def _fault(self, complaint: str) -> str:
+        """NumPy's, which counts rows, put in terms of lines."""
+        numbers, first, width, lines = Numbers(), 0, 0, self._lines()
+        row = int(found[1]) if (found := re.search(r"at row (\d+)", complaint)) else 0
+        for number, line in chain([next(lines)], islice(lines, max(row - 2, 0), None)):
             cells = split(line, self._separator)
             for column, cell in islice(enumerate(cells, 1), self._indexed, None):
                 if not np.isfinite(numbers[cell]) or cell.strip().isalpha():
@@ -81,7 +82,7 @@ class Table:
             first, width = (first, width) if first else (number, len(cells))
             if len(cells) != width:
                 return f"line {number} has {len(cells)} values, but line {first} has {width}"
-        return None
+        return complaint
 
 
 def _counts_up(values: list[float]) -> bool:
