@@ -17,7 +17,7 @@ from hopfield_sim.jit.routine import invoke
 from hopfield_sim.kernel.random import uniform
 from hopfield_sim.kernel.scale import Scale
 
-FORESIGHT = 32  # units
+FORESIGHT = 64  # units: the bits of a uint64
 
 
 class Slope(NamedTuple):
@@ -177,7 +177,7 @@ class Store(Lifecycle):
     exact: bool = False
     """True if no rounding can build up in `memory`; otherwise it is reset now and then."""
     feeds: np.ndarray | None = None
-    """For a graph: a uint64 for each unit u, with bit k < 32 set if it feeds unit u + k.
+    """For a graph: a uint64 for each unit u, with bit k set if it feeds unit u + k.
     Noisy sweeps are then far quicker. Such a store's sums are never reordered."""
 
 

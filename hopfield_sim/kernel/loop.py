@@ -124,17 +124,20 @@ def update(
         end = cursor + int(min(end - cursor, max(np.ceil(until - ticks), 1)))
     if links.stochastic:
         invoke(links.draw, step - cursor, float(cursor), float(end), 0.0)
-    doubtful, foreseen = np.uint64(0), cursor
+    doubtful, fed, foreseen = np.uint64(0), np.uint64(0), cursor  # a bit for each unit from here on
     while cursor < end:
         if links.skipping:
             if cursor == foreseen:
                 foreseen = min(cursor + FORESIGHT, end)
-                doubtful = foresee(core, links, cursor, foreseen, ticks)
-            still = min(lowest_bit(doubtful), foreseen - cursor)
+                doubtful, fed = foresee(core, links, cursor, foreseen, ticks), np.uint64(0)
+            still = min(lowest_bit(doubtful | fed), foreseen - cursor)
             step, ticks, cursor = step + still, ticks + still, cursor + still
             if cursor == foreseen:
                 continue
-            doubtful >>= np.uint64(still)
+            doubtful, fed = doubtful >> np.uint64(still), fed >> np.uint64(still)
+            if not doubtful & np.uint64(1) and not foresee(core, links, cursor, cursor + 1, ticks):
+                fed ^= np.uint64(1)  # Its field has changed, but its barrier still holds.
+                continue
         place = np.uint64(cursor)
         unit = place if links.fixed_plan else np.uint64(queue.units[place])
         if not links.together:
@@ -161,7 +164,7 @@ def update(
             if not links.together:
                 change(core, links, unit, new, step)
                 if links.skipping:
-                    doubtful |= links.feeds[unit]
+                    fed |= links.feeds[unit]
                 if recording or links.probing:
                     energy = measure(core, links)
                 if links.probing:
@@ -185,7 +188,7 @@ def update(
             log.old[row], log.new[row], log.energy[row] = old, new, energy
         step += 1
         cursor += 1
-        doubtful >>= np.uint64(1)
+        doubtful, fed = doubtful >> np.uint64(1), fed >> np.uint64(1)
         if not links.stochastic:
             core.visited[unit] = step
         if ticks >= until and not links.together:
