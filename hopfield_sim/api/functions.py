@@ -99,9 +99,7 @@ def _connectivity(given: Any, registry: Registry) -> Connectivity | Graph | None
     if given is None:
         return None
     with calling_plugin("connectivity"):
-        if isinstance(given, str | Connectivity) or (
-            isinstance(given, Mapping) and not is_sparse(given)
-        ):
+        if isinstance(given, str | Mapping | Connectivity) and not is_sparse(given):
             return validate(Connectivity, given, registry)
         return Graph.of(given)
 

@@ -43,9 +43,9 @@ def save(session: Session, path: Path) -> None:
     if model.patterns:
         data["patterns"] = next(recreating(PatternSource, model.patterns, network_file.name))
     connectivity = scenario.connectivity
-    learned = rule and not rule.files() and session.network == 0
-    if rule and model.weights.graph and not rule.is_sparse():
-        learned = learned and connectivity and not connectivity.files()
+    learned = bool(rule and not rule.files() and session.network == 0)
+    if rule and model.weights.graph and not rule.is_sparse():  # The graph must be drawn again too.
+        learned &= connectivity is not None and not connectivity.files()
     intact = (
         learned and sim.weights is model.weights.under(sim.unit_rule)
     ) or not sim.weights.arrays()

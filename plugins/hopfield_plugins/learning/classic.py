@@ -55,9 +55,8 @@ class Sequence(hs.LearningRule):
         patterns, scale = lesson.patterns.compact, 1 / lesson.neighbours / lesson.copies
         if self.delay is not None:
             return hs.FactorWeights(patterns, scale=scale)
-        return hs.FactorWeights(np.roll(patterns, -1, axis=0), patterns, scale=scale).on(
-            lesson.graph
-        )
+        following = np.roll(patterns, -1, axis=0)
+        return hs.FactorWeights(following, patterns, scale=scale).on(lesson.graph)
 
     def inputs(self) -> list[dict[str, Any]]:
         if self.delay is None:
@@ -87,9 +86,8 @@ class Covariance(hs.LearningRule):
         hs.require_memory(24 * patterns.compact.size, "the centred patterns", power=1)
         scale = 1 / (lesson.neighbours * (1 - mean**2) * lesson.copies)
         centre = 0 if self.bias is False else mean
-        weights = hs.FactorWeights(patterns.compact - mean, scale=scale, centre=centre).on(
-            lesson.graph
-        )
+        factors = hs.FactorWeights(patterns.compact - mean, scale=scale, centre=centre)
+        weights = factors.on(lesson.graph)
         if not self.bias:
             return weights
         edges = weights.by_edge()

@@ -79,10 +79,8 @@ class Palimpsest(hs.LearningRule):
             return hs.FactorWeights(factors, scale=1 / lesson.neighbours).on(lesson.graph)
         step = lesson.neighbours**-0.5 / copies
         if graph := lesson.graph:
-            values, given = (
-                np.empty(graph.edges),
-                (hs.constant(patterns.T), graph.starts, graph.targets),
-            )
+            values = np.empty(graph.edges)
+            given = hs.constant(patterns.T), graph.starts, graph.targets
             hs.call_compiled(add_on_edges, *given, values, step, self.bound)
             return hs.SparseWeights(graph, values)
         hs.require_memory(24 * size**2, f"bounded weights for {size:,} units", power=2)
