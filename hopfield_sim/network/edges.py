@@ -62,6 +62,12 @@ class EdgeWeights(Weights):
     def _store(self, kind: type, *, symmetric: bool, own: bool, plastic: bool = False) -> Store:
         """With sums of that `kind`. If the values are a trial's `own`, they may be changed."""
 
+    def scaled(self) -> np.ndarray:
+        """`scale` × `values`, as a new array of floats."""
+        what = f"the weights of {self.size:,} units as floats"
+        require_memory(8 * self.values.size, what, power=self.values.ndim)
+        return np.asarray(np.multiply(self.values, self.scale, dtype=np.float64))
+
     def by_edge(self) -> EdgeWeights:
         return self
 

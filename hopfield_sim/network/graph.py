@@ -138,6 +138,11 @@ class Graph:
         return sums
 
 
+def neighbours_among(size: int, graph: Graph | None) -> float:
+    """What a local rule divides by: the mean number on a graph, and otherwise N."""
+    return (graph.neighbours or 1) if graph else size
+
+
 def _is_well_formed(starts: np.ndarray, targets: np.ndarray) -> bool:
     """Compiled code takes this on trust."""
     if {starts.ndim, targets.ndim} != {1} or {starts.dtype.kind, targets.dtype.kind} - {*"iu"}:

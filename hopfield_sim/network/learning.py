@@ -11,7 +11,7 @@ import numpy as np
 
 from hopfield_sim.components.base import Component
 from hopfield_sim.errors import InputError, calling_plugin
-from hopfield_sim.network.graph import Graph
+from hopfield_sim.network.graph import Graph, neighbours_among
 from hopfield_sim.network.outline import NetworkComponent
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.selection import Selection
@@ -90,7 +90,7 @@ class Lesson:
     @property
     def neighbours(self) -> float:
         """What a local rule divides by: the mean number on a graph, and otherwise N."""
-        return (self.graph.neighbours or 1) if self.graph else self.patterns.size
+        return neighbours_among(self.patterns.size, self.graph)
 
     @property
     def copies(self) -> int:

@@ -10,7 +10,6 @@ import numpy as np
 from hopfield_sim.errors import InputError
 from hopfield_sim.jit.routine import constant
 from hopfield_sim.kernel.contracts import Store
-from hopfield_sim.limits import require_memory
 from hopfield_sim.network.edges import (
     DRIFT,
     EdgeWeights,
@@ -48,8 +47,7 @@ class MatrixWeights(EdgeWeights):
 
     def dense(self) -> np.ndarray:
         """W as a new array of floats."""
-        require_memory(8 * self.size**2, f"the weights of {self.size:,} units as floats", power=2)
-        return np.asarray(np.multiply(self.values, self.scale, dtype=np.float64))
+        return self.scaled()
 
     def matrix(self) -> MatrixWeights:
         return self

@@ -76,7 +76,7 @@ class SparseWeights(EdgeWeights):
         return super().store(continuous=continuous)
 
     def as_array(self) -> Any:
-        matrix = self.graph.matrix(self.values * self.scale).tocsr()
+        matrix = self.graph.matrix(self.scaled()).tocsr()
         matrix.data.flags.writeable = False
         return matrix
 
@@ -132,7 +132,7 @@ class SparseWeights(EdgeWeights):
         if not (self.scale and self.values.any()):
             return 0.0
         start = np.random.default_rng(0).normal(size=self.size)
-        matrix = self.graph.matrix(self.values * self.scale)
+        matrix = self.graph.matrix(self.scaled())
         lowest = eigsh(matrix, 1, which="SA", v0=start, tol=_TOLERANCE)[0][0]
         return float(lowest - 2 * _TOLERANCE * abs(lowest))
 

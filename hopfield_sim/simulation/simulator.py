@@ -23,6 +23,7 @@ from hopfield_sim.kernel.parts import UnitsPart
 from hopfield_sim.kernel.plasticity import Plastic
 from hopfield_sim.kernel.random import trial_keys
 from hopfield_sim.kernel.response import move_ramps
+from hopfield_sim.network.graph import neighbours_among
 from hopfield_sim.network.patterns import Patterns
 from hopfield_sim.network.training import Model
 from hopfield_sim.network.weights import Weights
@@ -220,7 +221,7 @@ class Simulator:
         if (plasticity := self.dynamics.plasticity) is None:
             return None
         with calling_plugin("plasticity"):
-            neighbours = (graph.neighbours or 1) if (graph := self.weights.graph) else self.size
+            neighbours = neighbours_among(self.size, self.weights.graph)
             return Plastic(plasticity.synapse(neighbours), plasticity.every)
 
     def reported(

@@ -115,7 +115,7 @@ class WeightNoise(WeightDamage):
 
     def apply(self, sim: hs.Simulation, rng: np.random.Generator) -> None:
         weights = sim.weights.by_edge()
-        values = _floats(weights)
+        values = weights.scaled()
         sigma = self.sigma if self.sigma is not None else float(values.std() if values.size else 0)
         if (graph := weights.graph) is None:
             values += gaussian(weights.size, sigma, rng, symmetric=self.symmetric)
@@ -128,11 +128,6 @@ class WeightNoise(WeightDamage):
         sim.set_weights(weights.with_values(values, 1))
 
 
-def _floats(weights: hs.EdgeWeights) -> np.ndarray:
-    hs.require_memory(8 * weights.values.size, f"the weights of {weights.size:,} units as floats")
-    return np.asarray(weights.values * weights.scale)
-
-
 class ClipWeights(SteadyDamage):
     """Keeps only the sign of each weight or, given a `limit`, cuts off the larger ones."""
 
@@ -143,7 +138,7 @@ class ClipWeights(SteadyDamage):
 
     def harm(self, weights: hs.EdgeWeights) -> hs.EdgeWeights:
         if self.limit:
-            values = _floats(weights)
+            values = weights.scaled()
             return weights.with_values(values.clip(-self.limit, self.limit, values), 1)
         mean = np.abs(weights.values).sum(dtype=float) / max(np.count_nonzero(weights.values), 1)
         return weights.with_values(np.sign(weights.values), weights.scale * mean)
